@@ -1,0 +1,4 @@
+package ptxc
+
+// A Library is a module from which compilations take what they need.
+type Library struct{}

@@ -1,0 +1,13 @@
+// Package limit holds the bounds past which ptxc refuses an input. docs/limits.md lists them for users.
+package limit
+
+const (
+	FileSize     = 1 << 30 // bytes in one input
+	Nesting      = 256     // depth of types, constants and metadata
+	IntBits      = 1 << 13 // width of an integer type
+	VectorLanes  = 1 << 16 // length of a vector type
+	ObjectSize   = 1 << 40 // bytes in a type
+	ValueScalars = 1 << 16 // scalars in one SSA value
+	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
+	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
+)

@@ -1,0 +1,167 @@
+package pass
+
+import (
+	"cmp"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// Observer holds the hooks through which a caller watches the passes. Each may be nil.
+type Observer struct {
+	Timed     func(pass string, spent time.Duration) // called concurrently
+	Check     func(*ir.Body) error                   // called concurrently, after every pass
+	DumpAfter string
+	Dump      func(*ir.Module) // called after each pass named DumpAfter
+}
+
+// Run runs the passes of the unit's level in order. A function goes through neighbouring function passes in one
+// go, while it is in the cache.
+func (u *Unit) Run(passes []Pass) (err error) {
+	defer func() {
+		if raised := recover(); raised != nil {
+			err = asError(raised, nil, u.current)
+		}
+	}()
+	var group []Pass
+	flush := func() {
+		if len(group) > 0 {
+			u.Each(u.Functions(), func(w *Worker, g *ir.Global) { w.Run(group, g.Body()) })
+			group = group[:0]
+		}
+	}
+	for _, p := range passes {
+		switch {
+		case p.Level > u.Level:
+			continue
+		case p.Func != nil:
+			group = append(group, p)
+		default:
+			flush()
+			u.runModulePass(p)
+		}
+		if p.Name == u.DumpAfter {
+			flush()
+			u.Dump(u.Module)
+		}
+	}
+	flush()
+	return nil
+}
+
+func (u *Unit) runModulePass(p Pass) {
+	u.current = p.Name
+	start := time.Now()
+	p.Module(u)
+	if u.Timed != nil {
+		u.Timed(p.Name, time.Since(start))
+	}
+	if u.Check != nil {
+		u.Each(u.Functions(), func(w *Worker, g *ir.Global) { w.check(g.Body()) })
+	}
+}
+
+// Run runs function passes on f.
+func (w *Worker) Run(passes []Pass, f *ir.Body) {
+	level := w.Level
+	if f.Owner().Attrs().Has(ir.OptNone) {
+		level = min(level, optNoneLevel)
+	}
+	for _, p := range passes {
+		if p.Level > level {
+			continue
+		}
+		w.StopIfCancelled()
+		w.current = p.Name
+		if w.Timed == nil {
+			p.Func(w, f)
+		} else {
+			start := time.Now()
+			p.Func(w, f)
+			w.Timed(p.Name, time.Since(start))
+		}
+		if w.Check != nil {
+			w.check(f)
+		}
+	}
+	w.current = ""
+}
+
+// optNoneLevel keeps the optimiser off a function marked optnone. It is still given registers and address spaces.
+const optNoneLevel = 2
+
+func (w *Worker) check(f *ir.Body) {
+	if err := w.Check(f); err != nil {
+		panic("invalid IR: " + err.Error())
+	}
+}
+
+// StopIfCancelled ends the compilation if its context is done.
+func (u *Unit) StopIfCancelled() {
+	if err := u.Context.Err(); err != nil {
+		panic(failure{err})
+	}
+}
+
+// failure carries an error from a worker up to Run.
+type failure struct{ err error }
+
+// Each calls work for every global, in parallel. If any call fails, Each fails as the first in order did.
+func (u *Unit) Each(globals []*ir.Global, work func(*Worker, *ir.Global)) {
+	var next atomic.Int64
+	var first struct {
+		sync.Mutex
+		index int64
+		err   error
+	}
+	drain := func(w *Worker) {
+		index := next.Add(1) - 1
+		defer func() {
+			raised := recover()
+			if raised == nil {
+				return
+			}
+			next.Add(int64(len(globals))) // all earlier ones are taken already
+			first.Lock()
+			defer first.Unlock()
+			if first.err == nil || index < first.index {
+				first.index, first.err = index, asError(raised, globals[index], cmp.Or(w.current, u.current))
+			}
+		}()
+		for ; index < int64(len(globals)); index = next.Add(1) - 1 {
+			u.StopIfCancelled()
+			work(w, globals[index])
+		}
+	}
+
+	jobs := max(1, min(u.Jobs, len(globals)))
+	for len(u.workers) < jobs {
+		u.workers = append(u.workers, &Worker{Unit: u})
+	}
+	var others sync.WaitGroup
+	for _, w := range u.workers[1:jobs] {
+		others.Go(func() { drain(w) })
+	}
+	drain(u.workers[0])
+	others.Wait()
+	if first.err != nil {
+		panic(failure{first.err})
+	}
+}
+
+// asError turns what a pass panicked with into an error. Anything unplanned is a fault of ours.
+func asError(raised any, g *ir.Global, pass string) error {
+	switch raised := raised.(type) {
+	case failure:
+		return raised.err
+	case *diag.Diagnostic:
+		return raised
+	}
+	if g == nil {
+		return diag.Fault(diag.At(nil, 0, "pass %s: %v", pass, raised))
+	}
+	return diag.Fault(diag.AtGlobal(g, "pass %s on @%s: %v", pass, g.Name(), raised))
+}

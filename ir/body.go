@@ -1,0 +1,234 @@
+package ir
+
+import "slices"
+
+// A Value names an instruction, a parameter or a constant within one [Body]. IDs are dense and start at 1.
+type Value uint32
+
+// None is no value.
+const None Value = 0
+
+// node is the storage of a value. It holds no pointers, so the garbage collector skips the bulk of the IR.
+type node struct {
+	imm        uint64 // depends on op; for a phi or a branch, the span of its blocks
+	typ        Type
+	flags      Flags
+	firstArg   uint32
+	numArgs    uint32
+	block      Block
+	prev, next Value
+	pos        Pos
+	loc        uint32
+	op         Op
+	sub        uint8 // a Pred or an RMW
+	unroll     Unroll
+}
+
+// A Body holds the values of one global: the blocks of a function, or the constant that initialises a variable or
+// defines an alias. It may be read by many goroutines only while it is as [Body.Compact] or [Body.Clone] left it.
+type Body struct {
+	owner     *Global
+	nodes     []node
+	args      []Value
+	blockRefs []Block
+	blocks    []block
+	sites     []*Site
+	globals   []*Global
+	locs      []*Loc
+	strings   []string
+	root      Value
+	numParams int
+	forwards  bool // some operand may name a replaced value
+
+	constants   []Value // an open-addressed set of the constants that have no operands
+	numInterned int
+	stringIDs   map[string]uint32
+}
+
+// NewBody returns an empty body for owner, with its parameters if it is a function.
+func NewBody(owner *Global) *Body {
+	f := new(Body)
+	f.Reset(owner)
+	return f
+}
+
+// Reset makes f like a new body for owner, and keeps its storage.
+func (f *Body) Reset(owner *Global) {
+	const smallTable = 1024
+	if len(f.constants) > smallTable { // clearing it for each later function would be quadratic
+		f.constants = nil
+	}
+	clear(f.constants)
+	*f = Body{
+		owner: owner, nodes: append(f.nodes[:0], node{}), args: f.args[:0], blockRefs: f.blockRefs[:0],
+		blocks: append(f.blocks[:0], block{removed: true}), sites: f.sites[:0], globals: f.globals[:0],
+		locs: f.locs[:0], strings: f.strings[:0], constants: f.constants,
+	}
+	if owner.kind == Function {
+		f.numParams = len(owner.typ.Params())
+		for i, t := range owner.typ.Params() {
+			f.add(node{op: OpParam, typ: t, imm: uint64(i), pos: owner.pos})
+		}
+	}
+}
+
+func (f *Body) add(n node) Value {
+	f.nodes = append(f.nodes, n)
+	return Value(len(f.nodes) - 1)
+}
+
+// Owner returns the global that f defines.
+func (f *Body) Owner() *Global { return f.owner }
+
+// NumValues returns the length of a table that is indexed by Value.
+func (f *Body) NumValues() int { return len(f.nodes) }
+
+// NumParams returns the number of parameters.
+func (f *Body) NumParams() int { return f.numParams }
+
+// Param returns parameter i.
+func (f *Body) Param(i int) Value { return Value(i + 1) }
+
+// Root returns the initialiser of a variable or the target of an alias.
+func (f *Body) Root() Value { return f.Resolve(f.root) }
+
+// SetRoot sets the initialiser of a variable or the target of an alias.
+func (f *Body) SetRoot(v Value) { f.root = v }
+
+// Op returns what v is.
+func (f *Body) Op(v Value) Op { return f.nodes[v].op }
+
+// SetOp changes v into another operation that has the same kind of immediate.
+func (f *Body) SetOp(v Value, op Op) { f.nodes[v].op = op }
+
+// Type returns the type of v.
+func (f *Body) Type(v Value) Type { return f.nodes[v].typ }
+
+// SetType changes the type of an instruction.
+func (f *Body) SetType(v Value, t Type) { f.nodes[v].typ = t }
+
+// Flags returns the flags of v.
+func (f *Body) Flags(v Value) Flags { return f.nodes[v].flags }
+
+// SetFlags replaces the flags of an instruction.
+func (f *Body) SetFlags(v Value, flags Flags) { f.nodes[v].flags = flags }
+
+// Pred returns the predicate of a comparison.
+func (f *Body) Pred(v Value) Pred { return Pred(f.nodes[v].sub) }
+
+// SetPred changes the predicate of a comparison.
+func (f *Body) SetPred(v Value, p Pred) { f.nodes[v].sub = uint8(p) }
+
+// Index returns the position of a parameter, or the member that extractvalue or insertvalue names.
+func (f *Body) Index(v Value) int { return int(f.nodes[v].imm) }
+
+// Unroll returns what a branch asks for the loop that it closes.
+func (f *Body) Unroll(v Value) Unroll { return f.nodes[v].unroll }
+
+// SetUnroll changes what a branch asks for the loop that it closes.
+func (f *Body) SetUnroll(v Value, u Unroll) { f.nodes[v].unroll = u }
+
+// NumArgs returns the number of operands of v.
+func (f *Body) NumArgs(v Value) int { return int(f.nodes[v].numArgs) }
+
+// Arg returns operand i of v.
+func (f *Body) Arg(v Value, i int) Value {
+	arg := f.args[int(f.nodes[v].firstArg)+i]
+	if f.nodes[arg].op == opForward {
+		return f.follow(arg)
+	}
+	return arg
+}
+
+// Args returns the operands of v. Writing to the slice changes them, but only until f next gains a value or an
+// operand; after that it is a snapshot.
+func (f *Body) Args(v Value) []Value {
+	n := &f.nodes[v]
+	args := f.args[n.firstArg : n.firstArg+n.numArgs : n.firstArg+n.numArgs]
+	if f.forwards {
+		for i, arg := range args {
+			if f.nodes[arg].op == opForward {
+				args[i] = f.follow(arg)
+			}
+		}
+	}
+	return args
+}
+
+// SetArg changes operand i of v.
+func (f *Body) SetArg(v Value, i int, arg Value) { f.args[int(f.nodes[v].firstArg)+i] = arg }
+
+// SetArgs replaces all operands of v.
+func (f *Body) SetArgs(v Value, args ...Value) {
+	n := &f.nodes[v]
+	if len(args) <= int(n.numArgs) {
+		copy(f.args[n.firstArg:], args)
+	} else {
+		n.firstArg = uint32(len(f.args))
+		f.args = append(f.args, args...)
+	}
+	n.numArgs = uint32(len(args))
+}
+
+// Placeholder returns a stand-in for a value that is not yet defined. It must be given to [Body.Replace] later.
+func (f *Body) Placeholder(t Type) Value { return f.add(node{op: OpPlaceholder, typ: t}) }
+
+// Replace removes the instruction or placeholder old, and makes all its uses see with instead, in constant time.
+func (f *Body) Replace(old, with Value) {
+	if with = f.Resolve(with); with == old {
+		return
+	}
+	f.Remove(old)
+	n := &f.nodes[old]
+	n.op, n.imm, n.numArgs = opForward, uint64(with), 0
+	f.forwards = true
+}
+
+// Resolve returns what now stands for a value that may have been replaced since it was noted.
+func (f *Body) Resolve(v Value) Value {
+	if f.nodes[v].op == opForward {
+		return f.follow(v)
+	}
+	return v
+}
+
+func (f *Body) follow(v Value) Value {
+	end := v
+	for f.nodes[end].op == opForward {
+		end = Value(f.nodes[end].imm)
+	}
+	for v != end { // shorten the chain for the next reader
+		n := &f.nodes[v]
+		v, n.imm = Value(n.imm), uint64(end)
+	}
+	return end
+}
+
+func (f *Body) str(id uint32) string {
+	if id == 0 {
+		return ""
+	}
+	return f.strings[id-1]
+}
+
+func (f *Body) internString(s string) uint32 {
+	const fewStrings = 16
+	if s == "" {
+		return 0
+	}
+	if i := slices.Index(f.strings[:min(len(f.strings), fewStrings)], s); i >= 0 {
+		return uint32(i + 1)
+	}
+	if id, known := f.stringIDs[s]; known {
+		return id
+	}
+	f.strings = append(f.strings, s)
+	id := uint32(len(f.strings))
+	if id > fewStrings {
+		if f.stringIDs == nil {
+			f.stringIDs = map[string]uint32{}
+		}
+		f.stringIDs[s] = id
+	}
+	return id
+}

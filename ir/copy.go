@@ -1,0 +1,212 @@
+package ir
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/ptxc/ptxc/internal/dense"
+)
+
+// CopyInstr adds to f a copy of src's instruction v that is in no block. Its operands and blocks are still src's IDs,
+// for the caller to overwrite. src may be f.
+func (f *Body) CopyInstr(src *Body, v Value) Value {
+	n := src.nodes[v]
+	n.block, n.prev, n.next, n.firstArg = NoBlock, None, None, uint32(len(f.args))
+	f.args = append(f.args, src.Args(v)...)
+	switch {
+	case n.op.hasBlocks():
+		n.imm = n.imm>>32<<32 | uint64(len(f.blockRefs))
+		f.blockRefs = append(f.blockRefs, src.Blocks(v)...)
+	case src == f:
+	case n.op.HasSite():
+		n.imm = uint64(len(f.sites))
+		f.sites = append(f.sites, src.Site(v))
+	case n.op.HasAccess():
+		n.imm = uint64(f.internString(src.AliasClass(v)))<<32 | uint64(uint32(n.imm))
+	}
+	if n.loc != 0 && src != f {
+		n.loc = f.addLoc(src.Loc(v))
+	}
+	return f.add(n)
+}
+
+// CopyConstant returns f's equal of src's constant or constant expression v.
+// In a function, the copy of an expression is valid only after [Body.Compact].
+func (f *Body) CopyConstant(src *Body, v Value) Value { return f.copyConstant(src, v, nil) }
+
+func (f *Body) copyConstant(src *Body, v Value, rename func(*Global) *Global) Value {
+	switch n := &src.nodes[v]; {
+	case n.op == OpGlobal && rename != nil:
+		return f.renamedAddr(rename(src.Global(v)), n.typ)
+	case n.op == OpGlobal:
+		return f.Addr(src.Global(v))
+	case n.op == OpBytes && f.owner.kind == Function:
+		return f.unpackBytes(f.Bytes(n.typ, src.Image(v)))
+	case n.op == OpBytes || n.op == OpConst && n.typ.Bits() > 64:
+		return f.internConstant(n.op, n.typ, uint64(f.internString(src.str(uint32(n.imm)))))
+	case n.op.IsConstant() && n.op != OpAggregate:
+		return f.internConstant(n.op, n.typ, n.imm)
+	}
+	copied := f.CopyInstr(src, v)
+	for i, arg := range src.Args(v) {
+		arg = f.copyConstant(src, arg, rename)
+		f.SetArg(copied, i, arg)
+		if f.Op(copied) == OpAggregate && !f.Op(arg).IsConstant() {
+			f.SetOp(copied, OpBuild)
+		}
+	}
+	return copied
+}
+
+// renamedAddr gives the address of g the type that its users expect, as g may be in another address space than the
+// global that it replaces.
+func (f *Body) renamedAddr(g *Global, t Type) Value {
+	return f.ConstExpr().Convert(OpAddrSpaceCast, f.Addr(g), t)
+}
+
+func (f *Body) unpackBytes(v Value) Value {
+	members := make([]Value, f.Type(v).Len())
+	for i := range members {
+		members[i] = f.Member(v, i)
+	}
+	return f.Aggregate(f.Type(v), members...)
+}
+
+// Compact renumbers f in its canonical form: blocks in reverse postorder without the unreachable ones, and values in
+// the order of their blocks, without those removed or replaced. Constant expressions in a function become
+// instructions. Two bodies that were built in different orders are the same afterwards. All IDs change.
+func (f *Body) Compact() {
+	c := copiers.Get().(*copier)
+	c.copy(f, f.owner, nil)
+	*f, c.dst = c.dst, *f
+	copiers.Put(c)
+}
+
+// Clone returns a compact copy of f for owner, in storage of just the right size. If rename is not nil, it gives the
+// global to use in place of each one that f names. The owner may have further parameters after those of f.
+func (f *Body) Clone(owner *Global, rename func(*Global) *Global) *Body {
+	c := copiers.Get().(*copier)
+	c.copy(f, owner, rename)
+	d := &c.dst
+	clone := &Body{
+		owner: owner, root: d.root, numParams: d.numParams, stringIDs: d.stringIDs,
+		nodes: slices.Clone(d.nodes), args: slices.Clone(d.args), blockRefs: slices.Clone(d.blockRefs),
+		blocks: slices.Clone(d.blocks), sites: slices.Clone(d.sites), globals: slices.Clone(d.globals),
+		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings),
+	}
+	copiers.Put(c)
+	return clone
+}
+
+type copier struct {
+	dst    Body
+	src    *Body
+	rename func(*Global) *Global
+	values []Value
+	blocks []Block
+	phis   []Value
+	walk   depthFirst
+}
+
+var copiers = sync.Pool{New: func() any { return new(copier) }}
+
+func (c *copier) copy(src *Body, owner *Global, rename func(*Global) *Global) {
+	dst := &c.dst
+	dst.nodes = slices.Grow(dst.nodes[:0], len(src.nodes))
+	dst.args = slices.Grow(dst.args[:0], len(src.args))
+	dst.Reset(owner)
+	if owner.kind != Function {
+		dst.root = dst.copyConstant(src, src.Root(), rename)
+		return
+	}
+	c.src, c.rename, c.phis = src, rename, c.phis[:0]
+	c.values = dense.Reset(c.values, src.NumValues())
+	c.blocks = dense.Reset(c.blocks, src.NumBlocks())
+	for i := range src.numParams {
+		c.values[src.Param(i)] = dst.Param(i)
+	}
+	order := c.walk.reversePostorder(src)
+	for _, b := range order {
+		c.blocks[b] = dst.NewBlock()
+	}
+	for _, b := range order {
+		for v := range src.Instrs(b) {
+			c.instr(v, c.blocks[b])
+		}
+	}
+	for _, phi := range c.phis {
+		c.incoming(phi)
+	}
+	c.src, c.rename = nil, nil
+}
+
+func (c *copier) instr(v Value, b Block) {
+	dst := &c.dst
+	copied := dst.CopyInstr(c.src, v)
+	dst.Insert(copied, b, None)
+	c.values[v] = copied
+	if dst.Op(copied) == OpPhi { // its operands may come later
+		c.phis = append(c.phis, copied)
+		return
+	}
+	for i, arg := range dst.Args(copied) {
+		if mapped := c.values[arg]; mapped != None {
+			dst.SetArg(copied, i, mapped)
+		} else {
+			dst.SetArg(copied, i, c.constant(arg, copied))
+		}
+	}
+	targets := dst.Blocks(copied)
+	for i, target := range targets {
+		targets[i] = c.blocks[target]
+	}
+}
+
+// incoming fills in a phi, without its unreachable predecessors.
+func (c *copier) incoming(phi Value) {
+	dst, kept := &c.dst, 0
+	args, preds := dst.Args(phi), dst.Blocks(phi)
+	for i, arg := range args {
+		pred := c.blocks[preds[i]]
+		if pred == NoBlock {
+			continue
+		}
+		mapped := c.values[arg]
+		if mapped == None {
+			mapped = c.constant(arg, dst.Last(pred))
+		}
+		dst.SetArg(phi, kept, mapped)
+		preds[kept] = pred
+		kept++
+	}
+	dst.nodes[phi].numArgs = uint32(kept)
+	dst.SetBlocks(phi, preds[:kept]...)
+}
+
+// constant copies a constant, or computes a constant expression ahead of user.
+func (c *copier) constant(v, user Value) Value {
+	if c.src.BlockOf(v) != NoBlock {
+		panic("ir: a value is used where its definition does not dominate")
+	}
+	copied := c.dst.copyConstant(c.src, v, c.rename)
+	if c.dst.Op(copied).IsConstant() {
+		c.values[v] = copied
+	} else {
+		c.place(copied, user)
+	}
+	return copied
+}
+
+func (c *copier) place(v, user Value) {
+	dst := &c.dst
+	if op := dst.Op(v); !op.IsInstruction() || op == OpPhi || dst.Effects(v) != 0 {
+		panic("ir: a removed " + op.String() + " is still used")
+	}
+	dst.Insert(v, dst.BlockOf(user), user)
+	dst.nodes[v].pos, dst.nodes[v].loc = dst.nodes[user].pos, dst.nodes[user].loc
+	for _, arg := range dst.Args(v) {
+		if !dst.Op(arg).IsConstant() {
+			c.place(arg, v)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package ptxc
+
+import "io"
+
+// Options steer a compilation. The zero value gives what the command does without flags.
+type Options struct {
+	// Triple overrides the module's target triple, as -mtriple does. The default is nvptx64-nvidia-cuda.
+	Triple string
+	// Arch, "nvptx" or "nvptx64", overrides just the architecture of the triple.
+	Arch string
+	// CPU is the GPU to compile for, such as "sm_90a". The default is the functions' target-cpu, else sm_75.
+	CPU string
+	// Features, such as "+ptx87", fixes the PTX version. The default is the lowest that the module allows.
+	Features string
+	// Level is how hard to optimise.
+	Level Level
+
+	// Contract says when a multiplication and an addition may be fused.
+	Contract Contract
+	// Divide and Sqrt set the precision of float division and square roots. Sqrt cannot be TwoULP.
+	Divide, Sqrt Precision
+	// ShortPointers makes shared, constant and local pointers 32 bits wide.
+	ShortPointers bool
+	// RelaxedAtomics compiles atomicrmw as llc 22 does: it ignores the ordering, and lets float addition flush
+	// subnormals. It suits clang's CUDA output, which marks relaxed atomics as sequentially consistent.
+	RelaxedAtomics bool
+
+	// Libraries supply what the inputs use but do not define.
+	Libraries []*Library
+	// Reader forces one of the two text readers.
+	Reader Reader
+	// Jobs bounds how many functions are compiled at once; 0 means one for each processor. The output is the same.
+	Jobs int
+
+	// EmitLLVM asks for the lowered IR in place of PTX.
+	EmitLLVM bool
+	// Verify checks the IR after every pass.
+	Verify bool
+	// PrintAfter names a pass after which the module is written to Log.
+	PrintAfter string
+	// TimePasses writes the time that each pass took to Log.
+	TimePasses bool
+	// Log takes what PrintAfter and TimePasses write.
+	Log io.Writer
+}
+
+// Level is an optimisation level.
+type Level int
+
+// The levels. The zero value is O2.
+const (
+	O0 Level = iota - 2 // only what correctness needs
+	O1                  // the same as O2
+	O2                  // for IR that is already optimised
+	O3                  // the optimiser too: inlining, loops, dead allocations
+)
+
+// Contract is a rule for fusing float operations.
+type Contract int
+
+// The rules.
+const (
+	ContractOn   Contract = iota // where the instructions' flags allow it
+	ContractFast                 // everywhere
+	ContractOff                  // nowhere, but for llvm.fma
+)
+
+// Precision is the accuracy of a float operation.
+type Precision int
+
+// The precisions.
+const (
+	AsFlagged   Precision = iota // exact, unless the instruction's flags allow less
+	Approximate                  // the hardware's fastest form
+	TwoULP                       // within two units in the last place
+	Exact                        // correctly rounded, whatever the flags
+)
+
+// Reader names a reader of textual IR.
+type Reader int
+
+// The readers.
+const (
+	AutoReader   Reader = iota // llir/llvm for the typed-pointer IR that it holds exactly, else ptxc's own
+	LLIRReader                 // llir/llvm
+	NativeReader               // ptxc's own
+)

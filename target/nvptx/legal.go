@@ -1,0 +1,28 @@
+package nvptx
+
+import "github.com/ptxc/ptxc/ir"
+
+// Parts says how registers hold a scalar or a vector: as count values of type part. An integer above 64 bits, or an
+// fp128, is held as i64 limbs from the lowest. A vector of 16-bit lanes of even length is held as pairs, a vector of
+// bytes whose length is a multiple of four as quads, and any other vector lane by lane. A lane may in turn be wide.
+func Parts(t ir.Type) (part ir.Type, count int) {
+	if !t.IsVector() {
+		if t.Bits() > 64 {
+			return ir.I64, (t.Bits() + 63) / 64
+		}
+		return t, 1
+	}
+	if bits := t.Elem().Bits(); (bits == 8 || bits == 16) && t.Len()%(32/bits) == 0 {
+		return ir.Vector(32/bits, t.Elem()), t.Len() / (32 / bits)
+	}
+	return t.Elem(), t.Len()
+}
+
+// FitsRegister reports whether one register holds a value of type t: a scalar of at most 64 bits, two 16-bit lanes,
+// or four bytes. An integer of an odd width has junk above its top bit there.
+func FitsRegister(t ir.Type) bool {
+	if t.IsVector() {
+		return t.Len() > 1 && t.Len()*t.Elem().Bits() == 32 && t.Len() <= 4
+	}
+	return t.IsScalar() && t.Bits() <= 64
+}

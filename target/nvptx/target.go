@@ -1,0 +1,25 @@
+// Package nvptx describes NVIDIA's GPUs as a target, and writes lowered IR as PTX.
+package nvptx
+
+import "github.com/ptxc/ptxc/datalayout"
+
+// A Target is everything about the GPU, and about the PTX wanted for it, that bears on compilation.
+type Target struct {
+	Triple string
+	OpenCL bool
+	Layout *datalayout.Layout
+
+	SM      int  // 90 for sm_90a
+	Variant byte // 'a', 'f' or 0
+	PTX     int  // 87 for PTX 8.7: the lowest version to write
+	PinPTX  bool // the user chose the version, so no instruction may raise it
+
+	FuseAlways     bool // multiplies and adds may fuse without the contract flag
+	FuseNever      bool
+	DivPrecision   int // of float division: 0 approximate, 1 within 2 ulp, 2 exact, -1 as the flags say
+	SqrtPrecision  int // of float roots: 0 approximate, 1 exact, -1 as the flags say
+	RelaxedAtomics bool
+}
+
+// Has reports whether an instruction that came with the given SM and PTX versions may be used.
+func (t *Target) Has(sm, ptx int) bool { return t.SM >= sm && (t.PTX >= ptx || !t.PinPTX) }
