@@ -77,6 +77,9 @@ func (g *Global) Index() int { return g.index }
 // Kind returns what g is.
 func (g *Global) Kind() GlobalKind { return g.kind }
 
+// SetKind changes what g is. The body must be made to match.
+func (g *Global) SetKind(kind GlobalKind) { g.kind = kind }
+
 // Type returns the type of the function, or of the value that the variable or alias holds.
 func (g *Global) Type() Type { return g.typ }
 

@@ -26,6 +26,8 @@ type Unit struct {
 	Jobs    int
 	Observer
 
+	Imported map[*ir.Global]*ir.Global // the module's copy of each routine that link.Import brought in
+
 	warnings warnings
 	workers  []*Worker
 	current  string // the module pass that is running
