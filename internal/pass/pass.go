@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -22,6 +23,7 @@ type Unit struct {
 	Context context.Context
 	Module  *ir.Module
 	Layout  *datalayout.Layout
+	Spaces  analysis.Spaces // what the target's address spaces mean; nil if nothing
 	Level   int
 	Jobs    int
 	Observer

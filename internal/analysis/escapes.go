@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// Escapes is a snapshot of what a function does with each of its pointers, or with any pointer derived from it.
+type Escapes struct {
+	broken []promise // by Value
+	stack  []ir.Value
+}
+
+type promise uint8
+
+const (
+	neverRead promise = 1 << iota
+	neverWritten
+	neverCaptured
+	allPromises = neverRead | neverWritten | neverCaptured
+)
+
+var promiseAttrs = [...]ir.Attr{ir.NoRead, ir.NoWrite, ir.NoCapture}
+
+// Compute takes the snapshot, in linear time.
+func (e *Escapes) Compute(f *ir.Body) {
+	e.broken = dense.Reset(e.broken, f.NumValues())
+	for v := range f.AllInstrs() {
+		for i, arg := range f.Args(v) {
+			if f.Type(arg).IsPointer() {
+				e.note(arg, brokenBy(f, v, i))
+			}
+		}
+	}
+	for len(e.stack) > 0 {
+		v := dense.Pop(&e.stack)
+		for _, source := range PointerSources(f, v) {
+			e.note(source, e.broken[v])
+		}
+	}
+}
+
+func (e *Escapes) note(ptr ir.Value, broken promise) {
+	if broken&^e.broken[ptr] != 0 {
+		e.broken[ptr] |= broken
+		e.stack = append(e.stack, ptr)
+	}
+}
+
+// brokenBy returns what v does with its operand i, which is a pointer.
+func brokenBy(f *ir.Body, v ir.Value, i int) promise {
+	switch op := f.Op(v); {
+	case op == ir.OpICmp, op == ir.OpPhi, op == ir.OpSelect, derivesPointer(f, v):
+		return 0
+	case op.HasAccess() && f.Flags(v).Has(ir.Volatile):
+		return allPromises
+	case op == ir.OpLoad, i == 1 && (op == ir.OpMemCpy || op == ir.OpMemMove):
+		return neverRead
+	case i == 0 && (op == ir.OpAtomicRMW || op == ir.OpCmpXchg):
+		return neverRead | neverWritten
+	case i == 0 && op.HasAccess():
+		return neverWritten
+	case op.HasSite() && i < len(f.CallArgs(v)):
+		if attrs := ArgAttrs(f, v, i); attrs.Has(ir.NoCapture) {
+			var broken promise
+			for bit, attr := range promiseAttrs {
+				if !attrs.Has(attr) {
+					broken |= 1 << bit
+				}
+			}
+			return broken
+		}
+	}
+	return allPromises
+}
+
+// Has reports whether the pointer v may be stored, returned, turned into an integer or kept by a callee.
+// A value newer than the snapshot may.
+func (e *Escapes) Has(v ir.Value) bool { return !e.Attrs(v).Has(ir.NoCapture) }
+
+// Attrs returns those of NoRead, NoWrite and NoCapture that hold for the pointer v.
+func (e *Escapes) Attrs(v ir.Value) ir.Attr {
+	var attrs ir.Attr
+	for bit, attr := range promiseAttrs {
+		if int(v) < len(e.broken) && e.broken[v]>>bit&1 == 0 {
+			attrs |= attr
+		}
+	}
+	return attrs
+}
