@@ -18,7 +18,7 @@ func Call(b ir.Builder, site *ir.Site, flags ir.Flags, args []ir.Value) (ir.Valu
 	c := call{Builder: b, f: b.Body(), site: site, result: site.Type.Result(), flags: flags, args: args}
 	var v ir.Value
 	var ok bool
-	if name, isNVVM := strings.CutPrefix(site.Name, "llvm.nvvm."); isNVVM {
+	if name, isNVVM := strings.CutPrefix(site.Name, nvvmPrefix); isNVVM {
 		v, ok = c.nvvm(name)
 	} else {
 		v, ok = c.generic(baseName(site.Name[len("llvm."):]))

@@ -1,0 +1,64 @@
+package nvvm
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A Need says which targets have an instruction.
+type Need struct {
+	SM, PTX int    // the first versions that have it: 80, 70 for sm_80 and PTX 7.0
+	Only    []Arch // if any, the instruction is specific to these
+}
+
+// An Arch is a target with a variant. With 'a' it is that GPU alone; with 'f' also the later ones of its family.
+type Arch struct {
+	SM      int
+	Variant byte
+}
+
+func (a Arch) String() string {
+	if a.Variant == 0 {
+		return "sm_" + strconv.Itoa(a.SM)
+	}
+	return "sm_" + strconv.Itoa(a.SM) + string(a.Variant)
+}
+
+// String spells the need of an instruction that is specific to some targets.
+func (n Need) String() string {
+	names := make([]string, len(n.Only))
+	for i, arch := range n.Only {
+		if names[i] = arch.String(); arch.Variant == 'f' {
+			names[i] = "the " + names[i] + " family"
+		}
+	}
+	return fmt.Sprintf("%s, and PTX %d.%d", strings.Join(names, " or "), n.PTX/10, n.PTX%10)
+}
+
+// Admits reports whether the variant of a target is one that the need allows.
+func (n Need) Admits(sm int, variant byte) bool {
+	if sm == 101 { // PTX 9.0 renamed it
+		sm = 110
+	}
+	for _, arch := range n.Only {
+		if arch.Variant == 'a' && variant == 'a' && sm == arch.SM ||
+			arch.Variant == 'f' && variant != 0 && sm/10 == arch.SM/10 && sm >= arch.SM {
+			return true
+		}
+	}
+	return n.Only == nil
+}
+
+// The needs that many rows share.
+var (
+	always = Need{}
+	sm80   = Need{80, 70, nil}
+	sm90   = Need{90, 78, nil}
+	sm90v8 = Need{90, 80, nil} // much of what sm_90 has came with PTX 8.0
+
+	hopperOn   = []Arch{{90, 'a'}, {100, 'f'}, {110, 'f'}, {120, 'f'}}
+	blackwell  = []Arch{{100, 'f'}, {110, 'f'}, {120, 'f'}}
+	datacentre = []Arch{{100, 'f'}, {110, 'f'}} // the Blackwell GPUs that have tensor memory
+	consumer   = []Arch{{120, 'f'}}
+)
