@@ -106,9 +106,9 @@ func soleIncoming(f *ir.Body, phi, ignored ir.Value) ir.Value {
 }
 
 // closesCycle reports whether a later block branches back to b.
-func (s *flow) closesCycle(b ir.Block) bool {
-	preds := s.cfg.Preds(b)
-	return len(preds) > 0 && s.cfg.Rank(preds[len(preds)-1]) >= s.cfg.Rank(b)
+func closesCycle(cfg *ir.CFG, b ir.Block) bool {
+	preds := cfg.Preds(b)
+	return len(preds) > 0 && cfg.Rank(preds[len(preds)-1]) >= cfg.Rank(b)
 }
 
 // mergeChains appends to each block the successor that only it leads to.

@@ -23,7 +23,7 @@ func (s *flow) bypassEmptyBlocks() bool {
 }
 
 func (s *flow) onlyJumps(b ir.Block) bool {
-	return b != ir.Entry && !s.edited[b] && s.f.Op(s.f.FirstNonPhi(b)) == ir.OpBr && !s.closesCycle(b)
+	return b != ir.Entry && !s.edited[b] && s.f.Op(s.f.FirstNonPhi(b)) == ir.OpBr && !closesCycle(s.cfg, b)
 }
 
 // bypassInto removes empty blocks ahead of join. It keeps join's phis as a table with a row of operands in s.values
@@ -41,7 +41,7 @@ func (s *flow) bypassInto(join ir.Block) bool {
 	for row := 0; row < len(s.blocks); row++ {
 		empty := s.blocks[row]
 		if s.onlyJumps(empty) && s.keepsLoopShape(empty, join) && s.addRows(empty, s.values[row*width:][:width]) {
-			if hint := f.Unroll(f.Last(empty)); hint != ir.UnrollDefault && s.closesCycle(join) {
+			if hint := f.Unroll(f.Last(empty)); hint != ir.UnrollDefault && closesCycle(s.cfg, join) {
 				f.SetUnroll(f.Last(s.cfg.Preds(empty)[0]), hint)
 			}
 			s.standIn[empty], changed = join, true
@@ -59,7 +59,7 @@ func (s *flow) bypassInto(join ir.Block) bool {
 // keepsLoopShape reports whether a loop at join keeps its entries and latches without the block empty. Threads then
 // still meet before each iteration, and an unrolling hint still belongs to one loop.
 func (s *flow) keepsLoopShape(empty, join ir.Block) bool {
-	if !s.closesCycle(join) {
+	if !closesCycle(s.cfg, join) {
 		return true
 	}
 	preds := s.cfg.Preds(empty)

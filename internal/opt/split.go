@@ -51,7 +51,7 @@ type slotRef struct {
 
 const (
 	// maxSplitRounds bounds how many levels of slots that hold pointers to slots are undone.
-	maxSplitRounds = 8
+	maxSplitRounds = 12
 	// maxSpan is the most bytes that one access may move and still become registers.
 	maxSpan = 1024
 )
@@ -62,11 +62,9 @@ func SplitAllocas(w *pass.Worker, f *ir.Body) {
 	s := pass.State[splitter](w)
 	s.w, s.f = w, f
 	for round := 0; round < maxSplitRounds && s.findSlots(); round++ {
-		if round == 0 {
-			newFlow(w, f).refresh()
-		}
+		newFlow(w, f).refresh()
 		s.scan()
-		if !s.loadBeforeChoosing() && !s.dropCopies() && !s.promoteAll() {
+		if !s.dropCopies() && !s.promoteAll() && !s.loadBeforeChoosing() {
 			return
 		}
 		RemoveDead(w, f)

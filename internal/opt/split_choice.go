@@ -26,7 +26,10 @@ func choiceOf(f *ir.Body, load ir.Value) (ir.Value, int64) {
 }
 
 func (s *splitter) noteChoice(load ir.Value) {
-	if choice, _ := choiceOf(s.f, load); isChoice(s.f.Op(choice)) && s.f.IsPlain(load) && s.f.NumArgs(choice) <= maxAlternatives {
+	f := s.f
+	choice, _ := choiceOf(f, load)
+	op := f.Op(choice)
+	if f.IsPlain(load) && (op == ir.OpSelect || op == ir.OpPhi && f.NumArgs(choice) <= maxAlternatives && !closesCycle(&s.w.CFG, f.BlockOf(choice))) {
 		s.choices = append(s.choices, load)
 	}
 }
@@ -44,9 +47,6 @@ func (s *splitter) loadBeforeChoosing() bool {
 		} else if s.loadInPredecessors(load, choice, offset) {
 			changed = true
 		}
-	}
-	if changed {
-		s.w.CFG.Compute(f)
 	}
 	return changed
 }
