@@ -98,7 +98,7 @@ func (l *legalizer) splitLoad(v ir.Value) ir.Value {
 	r := bitReader{legalizer: l, pieces: l.scratch(int(l.layout.StoreSize(t)))[:0]}
 	for offset, chunk := range l.chunks(v, t) {
 		r.pieces = l.appendRegisters(r.pieces, l.accessAt(v, offset, chunk, ir.None))
-		l.checkSize()
+		l.checkGrowth()
 	}
 	return l.assemble(t, r.take)
 }
@@ -111,7 +111,7 @@ func (l *legalizer) splitStore(v ir.Value) ir.Value {
 		if f.Op(part) != ir.OpUndef || !f.IsPlain(v) {
 			l.accessAt(v, offset, ir.Void, part)
 		}
-		l.checkSize()
+		l.checkGrowth()
 	}
 	if t.IsAggregate() {
 		for i, member := range l.members(x) {

@@ -1,8 +1,13 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
 )
 
 // A builder adds instructions, and folds the trivial ones that taking values apart gives rise to, so that the
@@ -11,10 +16,40 @@ type builder struct {
 	ir.Builder
 	f      *ir.Body
 	layout *datalayout.Layout
+
+	current ir.Value // the instruction that is being rewritten
+	rest    ir.Block // the block that starts with it, once new control flow has split its own
 }
 
-func builderAt(f *ir.Body, layout *datalayout.Layout, v ir.Value) builder {
-	return builder{f.Before(v), f, layout}
+// startAt makes b add code ahead of v.
+func (b *builder) startAt(v ir.Value) { b.Builder, b.current, b.rest = b.f.Before(v), v, ir.NoBlock }
+
+// finish puts result, which is None for an instruction without one, in the place of the current instruction.
+func (b *builder) finish(result ir.Value) {
+	if b.rest != ir.NoBlock {
+		b.Br(b.rest)
+	}
+	if result == ir.None {
+		b.f.Remove(b.current)
+	} else {
+		b.f.Replace(b.current, result)
+	}
+}
+
+// refuse reports that the current instruction cannot be compiled.
+func (b *builder) refuse(format string, args ...any) *diag.Diagnostic {
+	return diag.AtValue(b.f, b.current, format, args...)
+}
+
+func (b *builder) checkGrowth() {
+	if b.f.NumValues() > limit.FunctionSize {
+		panic(b.tooLarge())
+	}
+}
+
+func (b *builder) tooLarge() *diag.Diagnostic {
+	return b.refuse("the function grows past %d values when it is split into the GPU's operations", limit.FunctionSize).
+		WithHint("keep large vectors and aggregates in memory, and loop over them")
 }
 
 // bin adds an operation whose result has the type of x.
@@ -145,7 +180,7 @@ func (b *builder) takenFrom(lanes []ir.Value) ir.Value {
 
 // offset returns the address n bytes after ptr, within the same object.
 func (b *builder) offset(ptr ir.Value, n uint64) ir.Value {
-	return b.PtrAdd(ptr, b.f.Const(b.layout.IntPtr(b.f.Type(ptr)), n), ir.InBounds)
+	return b.at(ptr, b.f.Const(ir.I64, n))
 }
 
 // slot adds a stack slot to the function and returns its generic address.
@@ -153,72 +188,18 @@ func (b *builder) slot(t ir.Type, align uint64) ir.Value {
 	return b.f.Before(b.f.First(ir.Entry)).Alloca(ir.Ptr, t, b.f.Const(ir.I32, 1), align)
 }
 
-// open splits the block at v, and leaves b at the end of the first half, which has no terminator yet. It returns the
-// second half, which starts with v.
-func (b *builder) open(v ir.Value) ir.Block {
-	head := b.f.BlockOf(v)
-	b.enter(head)
-	return b.f.SplitBefore(v)
+// localSlot is like slot, but returns the address in local memory.
+func (b *builder) localSlot(t ir.Type, align uint64) ir.Value {
+	slot := b.slot(t, align)
+	return b.f.Before(b.f.Next(slot)).Convert(ir.OpAddrSpaceCast, slot, ir.Pointer(nvptx.Local))
 }
 
-// enter moves b to the end of block.
-func (b *builder) enter(block ir.Block) { b.Builder = b.In(block) }
-
-// when runs the code that emit adds only if cond holds, and moves b past it. It returns the value that emit gives,
-// or else otherwise; both may be None.
-func (b *builder) when(cond ir.Value, otherwise ir.Value, emit func() ir.Value) ir.Value {
-	head, then, join := b.Block(), b.f.NewBlock(), b.f.NewBlock()
-	b.CondBr(cond, then, join)
-	b.enter(then)
-	result := emit()
-	then = b.Block()
-	b.Br(join)
-	b.enter(join)
-	if otherwise == ir.None {
-		return ir.None
-	}
-	return b.Phi(b.f.Type(result), []ir.Value{result, otherwise}, []ir.Block{then, head})
+// at returns the address that lies the unsigned offset after ptr, within the same object.
+func (b *builder) at(ptr, offset ir.Value) ir.Value {
+	return b.PtrAdd(ptr, b.zext(offset, b.layout.IntPtr(b.f.Type(ptr))), ir.InBounds)
 }
 
-// either is like when, with code on both paths.
-func (b *builder) either(cond ir.Value, then, otherwise func() ir.Value) ir.Value {
-	var results [2]ir.Value
-	arms, join := [2]ir.Block{b.f.NewBlock(), b.f.NewBlock()}, b.f.NewBlock()
-	b.CondBr(cond, arms[0], arms[1])
-	for i, emit := range [2]func() ir.Value{then, otherwise} {
-		b.enter(arms[i])
-		results[i] = emit()
-		arms[i] = b.Block()
-		b.Br(join)
-	}
-	b.enter(join)
-	if results[0] == ir.None {
-		return ir.None
-	}
-	return b.Phi(b.f.Type(results[0]), results[:], arms[:])
-}
-
-// loop starts a loop, and returns a phi that is first on entry. The caller adds the way back.
-func (b *builder) loop(first ir.Value) ir.Value {
-	before, header := b.Block(), b.f.NewBlock()
-	b.Br(header)
-	b.enter(header)
-	return b.Phi(b.f.Type(first), []ir.Value{first}, []ir.Block{before})
-}
-
-// repeatUnless goes round the loop of phi again with next, unless done holds, and moves b past the loop.
-func (b *builder) repeatUnless(done, phi, next ir.Value) {
-	exit := b.f.NewBlock()
-	b.f.AddIncoming(phi, next, b.Block())
-	b.CondBr(done, exit, b.f.BlockOf(phi))
-	b.enter(exit)
-}
-
-// replace puts with, which is None for an instruction without a result, in the place of v.
-func replace(f *ir.Body, v, with ir.Value) {
-	if with == ir.None {
-		f.Remove(v)
-	} else {
-		f.Replace(v, with)
-	}
+// splat returns the vector of type t that has x in every lane.
+func (b *builder) splat(t ir.Type, x ir.Value) ir.Value {
+	return b.build(t, slices.Repeat([]ir.Value{x}, t.Len())...)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
-	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -35,7 +34,6 @@ func Operations(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 type legalizer struct {
 	builder
 	target  *nvptx.Target
-	current ir.Value // the instruction that is being rewritten
 
 	uses    []int32    // by Value of the input: at least the number of uses that are still to be rewritten
 	edited  []int32    // by Value: one more than that, for an OpBuild that an insertion made; else 0
@@ -99,8 +97,9 @@ func (l *legalizer) walk(b ir.Block) {
 }
 
 func (l *legalizer) startAt(v ir.Value) {
-	l.Builder, l.current, l.arena = l.f.Before(v), v, l.arena[:0]
-	l.checkSize()
+	l.builder.startAt(v)
+	l.arena = l.arena[:0]
+	l.checkGrowth()
 }
 
 func (l *legalizer) replace(v, with ir.Value) {
@@ -111,7 +110,7 @@ func (l *legalizer) replace(v, with ir.Value) {
 	default: // its uses can no longer be counted
 		l.edited[with] = 0
 	}
-	replace(l.f, v, with)
+	l.finish(with)
 }
 
 // keep puts the operands of a legal instruction in a form that the writer takes.
@@ -185,21 +184,16 @@ func (l *legalizer) scratch(n int) []ir.Value {
 
 // charge accounts for handling n members, which costs time and memory even where it adds no instruction.
 func (l *legalizer) charge(n int) {
-	l.handled += n
-	l.checkSize()
-}
-
-func (l *legalizer) checkSize() {
 	const membersPerValue = 16
-	if l.f.NumValues() > limit.FunctionSize || l.handled > membersPerValue*limit.FunctionSize {
-		panic(diag.AtValue(l.f, l.current, "the function grows past %d values when its wide values are split", limit.FunctionSize).
-			WithHint("keep large vectors and aggregates in memory, and loop over them"))
+	if l.handled += n; l.handled > membersPerValue*limit.FunctionSize {
+		panic(l.tooLarge())
 	}
+	l.checkGrowth()
 }
 
 func (l *legalizer) checkScalars(t ir.Type) {
 	if t.Weight() > limit.ValueScalars {
-		panic(diag.AtValue(l.f, l.current, "a value of type %v has more than %d scalars", t, limit.ValueScalars).
+		panic(l.refuse("a value of type %v has more than %d scalars", t, limit.ValueScalars).
 			WithHint("keep it in memory, and load only the members that are needed"))
 	}
 }

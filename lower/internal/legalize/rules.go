@@ -1,9 +1,6 @@
 package legalize
 
-import (
-	"github.com/ptxc/ptxc/internal/diag"
-	"github.com/ptxc/ptxc/ir"
-)
+import "github.com/ptxc/ptxc/ir"
 
 // A rule adds code ahead of an instruction, and returns the value that replaces it, or None if it has no result.
 type rule func(*legalizer, ir.Value) ir.Value
@@ -179,5 +176,5 @@ func (l *legalizer) narrowsPairs(v ir.Value) bool {
 
 // needsRoutine refuses an operation that only a library routine can do, and that was left.
 func (l *legalizer) needsRoutine(v ir.Value) ir.Value {
-	panic(diag.AtValue(l.f, v, "%v on %v is not supported", l.f.Op(v), l.f.Type(l.f.Arg(v, 0))))
+	panic(l.refuse("%v on %v is not supported", l.f.Op(v), l.f.Type(l.f.Arg(v, 0))))
 }

@@ -183,9 +183,7 @@ func (l *legalizer) extractSpilled(x, index ir.Value) ir.Value {
 	t, spill := l.f.Type(x), &l.spill
 	stride := l.layout.Size(t.Elem())
 	if size := stride * uint64(t.Len()); size > spill.size {
-		slot := l.slot(ir.Array(size, ir.I8), align)
-		local := l.f.Before(l.f.Next(slot)).Convert(ir.OpAddrSpaceCast, slot, ir.Pointer(nvptx.Local))
-		*spill = spillSlot{address: local, size: size}
+		*spill = spillSlot{address: l.localSlot(ir.Array(size, ir.I8), align), size: size}
 	}
 	if spill.holds != x || spill.block != l.Block() {
 		spill.holds, spill.block = x, l.Block()
@@ -196,8 +194,7 @@ func (l *legalizer) extractSpilled(x, index ir.Value) ir.Value {
 		}
 	}
 	offset := l.imm(ir.OpMul, l.imm(ir.OpUMin, index, t.Len()-1), int(stride))
-	address := l.PtrAdd(spill.address, l.zext(offset, l.layout.IntPtr(l.f.Type(spill.address))), ir.InBounds)
-	return l.Load(t.Elem(), address, min(stride&-stride, align))
+	return l.Load(t.Elem(), l.at(spill.address, offset), min(stride&-stride, align))
 }
 
 func (l *legalizer) shuffle(v ir.Value) ir.Value {
