@@ -64,6 +64,7 @@ type Site struct {
 	Result      Param
 	Name        string // the full name of an intrinsic, or the text of inline assembly
 	Constraints string // of inline assembly
+	Metadata    string // an intrinsic's first operand that is a metadata string, such as a rounding mode
 	Bound       uint64 // an intrinsic's integer result is below this; 0 if unknown
 }
 

@@ -22,7 +22,9 @@ func (a *atomics) field(t ir.Type) field {
 }
 
 // place returns the word that has x in the field, and zeros around it.
-func (p field) place(x ir.Value) ir.Value { return p.bin(ir.OpShl, p.zext(p.asInt(x), ir.I32), p.shift) }
+func (p field) place(x ir.Value) ir.Value {
+	return p.bin(ir.OpShl, p.zext(p.asInt(x), ir.I32), p.shift)
+}
 
 func (p field) get(word ir.Value) ir.Value {
 	return p.cast(p.zext(p.bin(ir.OpLShr, word, p.shift), ir.Int(p.layout.Bits(p.t))), p.t)

@@ -76,4 +76,3 @@ func (c *intrinsics) constant(i int) int {
 	n, _ := c.f.Int(c.args[i])
 	return int(n)
 }
-

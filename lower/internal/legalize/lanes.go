@@ -111,7 +111,9 @@ func (c *intrinsics) deinterleave() ir.Value {
 }
 
 // combine applies the operation of the current row.
-func (c *intrinsics) combine(x, y ir.Value) ir.Value { return c.Op(c.row.op, c.f.Type(x), c.flags, x, y) }
+func (c *intrinsics) combine(x, y ir.Value) ir.Value {
+	return c.Op(c.row.op, c.f.Type(x), c.flags, x, y)
+}
 
 func (c *intrinsics) reduce() ir.Value {
 	if len(c.args) == 1 {
@@ -196,7 +198,9 @@ func (c *intrinsics) multiplyMatrices() ir.Value {
 		mul, add = ir.OpFMul, ir.OpFAdd
 	}
 	return c.generate(c.result, func(i int) ir.Value {
-		term := func(k int) ir.Value { return c.Op(mul, t, c.flags, c.lane(x, k*rows+i%rows), c.lane(y, i/rows*inner+k)) }
+		term := func(k int) ir.Value {
+			return c.Op(mul, t, c.flags, c.lane(x, k*rows+i%rows), c.lane(y, i/rows*inner+k))
+		}
 		sum := term(0)
 		for k := 1; k < inner; k++ {
 			sum = c.Op(add, t, c.flags, sum, term(k))

@@ -22,7 +22,7 @@ func MemoryOps(w *pass.Worker, f *ir.Body) {
 
 type memoryOps struct {
 	rewriter
-	uses    []int32
+	uses   []int32
 	epochs []int32 // by Value
 }
 

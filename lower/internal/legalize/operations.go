@@ -33,7 +33,7 @@ func Operations(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 
 type legalizer struct {
 	builder
-	target  *nvptx.Target
+	target *nvptx.Target
 
 	uses    []int32    // by Value of the input: at least the number of uses that are still to be rewritten
 	edited  []int32    // by Value: one more than that, for an OpBuild that an insertion made; else 0

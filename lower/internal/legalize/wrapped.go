@@ -54,10 +54,28 @@ func (c *intrinsics) plain(name string) ir.Value {
 	case op == ir.OpICmp || op == ir.OpFCmp:
 		return c.compare(op)
 	}
-	c.require(len(c.args) == op.Arity())
-	v := c.Op(op, c.result, c.flags, c.args...)
-	c.require(f.IsWellTyped(v))
-	return v
+	c.require(signatureOf(op).accepts(f, c.result, c.args))
+	switch from, to := from.Scalar().Bits(), c.result.Scalar().Bits(); op {
+	case ir.OpTrunc, ir.OpFPTrunc:
+		c.require(from > to)
+	case ir.OpZExt, ir.OpSExt, ir.OpFPExt:
+		c.require(from < to)
+	}
+	return c.Op(op, c.result, c.flags, c.args...)
+}
+
+// signatureOf returns the signature of an instruction that can be wrapped, and else one that nothing has.
+func signatureOf(op ir.Op) signature {
+	switch {
+	case op <= ir.OpXor:
+		return "III"
+	case op <= ir.OpFRem:
+		return "FFF"
+	}
+	return [ir.OpFCmp]signature{
+		ir.OpFNeg: "FF", ir.OpTrunc: "nI", ir.OpZExt: "nI", ir.OpSExt: "nI", ir.OpFPTrunc: "fF", ir.OpFPExt: "fF",
+		ir.OpFPToUI: "nF", ir.OpFPToSI: "nF", ir.OpUIToFP: "fI", ir.OpSIToFP: "fI", ir.OpPtrToInt: "nP", ir.OpIntToPtr: "qI",
+	}[op]
 }
 
 func (c *intrinsics) plainIntrinsic(name string) ir.Value {
