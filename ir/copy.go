@@ -34,10 +34,11 @@ func (f *Body) CopyInstr(src *Body, v Value) Value {
 // In a function, the copy of an expression is valid only after [Body.Compact].
 func (f *Body) CopyConstant(src *Body, v Value) Value { return f.copyConstant(src, v, nil) }
 
-func (f *Body) copyConstant(src *Body, v Value, rename func(*Global) *Global) Value {
+func (f *Body) copyConstant(src *Body, v Value, rename substitution) Value {
 	switch n := &src.nodes[v]; {
 	case n.op == OpGlobal && rename != nil:
-		return f.renamedAddr(rename(src.Global(v)), n.typ)
+		// The substitute may be in another address space than the users expect.
+		return f.ConstExpr().Convert(OpAddrSpaceCast, rename(f, src.Global(v)), n.typ)
 	case n.op == OpGlobal:
 		return f.Addr(src.Global(v))
 	case n.op == OpBytes && f.owner.kind == Function:
@@ -58,11 +59,8 @@ func (f *Body) copyConstant(src *Body, v Value, rename func(*Global) *Global) Va
 	return copied
 }
 
-// renamedAddr gives the address of g the type that its users expect, as g may be in another address space than the
-// global that it replaces.
-func (f *Body) renamedAddr(g *Global, t Type) Value {
-	return f.ConstExpr().Convert(OpAddrSpaceCast, f.Addr(g), t)
-}
+// A substitution returns the constant of dst that stands for the address of g.
+type substitution = func(dst *Body, g *Global) Value
 
 func (f *Body) unpackBytes(v Value) Value {
 	members := make([]Value, f.Type(v).Len())
@@ -85,6 +83,14 @@ func (f *Body) Compact() {
 // Clone returns a compact copy of f for owner, in storage of just the right size. If rename is not nil, it gives the
 // global to use in place of each one that f names. The owner may have further parameters after those of f.
 func (f *Body) Clone(owner *Global, rename func(*Global) *Global) *Body {
+	if rename == nil {
+		return f.CloneWith(owner, nil)
+	}
+	return f.CloneWith(owner, func(dst *Body, g *Global) Value { return dst.Addr(rename(g)) })
+}
+
+// CloneWith is like Clone, but rename gives any constant or constant expression of dst in place of a global's address.
+func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value) *Body {
 	c := copiers.Get().(*copier)
 	c.copy(f, owner, rename)
 	d := &c.dst
@@ -101,7 +107,7 @@ func (f *Body) Clone(owner *Global, rename func(*Global) *Global) *Body {
 type copier struct {
 	dst    Body
 	src    *Body
-	rename func(*Global) *Global
+	rename substitution
 	values []Value
 	blocks []Block
 	phis   []Value
@@ -110,7 +116,7 @@ type copier struct {
 
 var copiers = sync.Pool{New: func() any { return new(copier) }}
 
-func (c *copier) copy(src *Body, owner *Global, rename func(*Global) *Global) {
+func (c *copier) copy(src *Body, owner *Global, rename substitution) {
 	dst := &c.dst
 	dst.nodes = slices.Grow(dst.nodes[:0], len(src.nodes))
 	dst.args = slices.Grow(dst.args[:0], len(src.args))

@@ -133,7 +133,7 @@ func (p *printer) used(m *Module) {
 	var members []string
 	for _, g := range m.globals {
 		if g.attrs.Has(Used) {
-			members = append(members, p.operand(p.f.renamedAddr(g, Ptr)))
+			members = append(members, p.operand(p.f.ConstExpr().Convert(OpAddrSpaceCast, p.f.Addr(g), Ptr)))
 		}
 	}
 	if len(members) > 0 {

@@ -37,6 +37,9 @@ func (f *Body) Loc(v Value) *Loc {
 	return nil
 }
 
+// Locs returns the lines of all instructions, with repeats. Until [Body.Compact] it may hold others too.
+func (f *Body) Locs() []*Loc { return f.locs }
+
 // SetLoc notes the line that v was compiled from.
 func (f *Body) SetLoc(v Value, loc *Loc) { f.nodes[v].loc = f.addLoc(loc) }
 

@@ -130,6 +130,9 @@ func AddressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value) Address {
 
 func (a *Address) wrap(n int64) int64 { return n << (64 - a.bits) >> (64 - a.bits) }
 
+// Stride returns a power of two that divides every term of a, or 0 if it has none.
+func (a *Address) Stride() uint64 { return a.period(a) }
+
 // period returns a power of two that divides the difference between the terms of a and b, or 0 if there is none.
 func (a *Address) period(b *Address) uint64 {
 	var scales int64

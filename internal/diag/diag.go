@@ -2,6 +2,7 @@
 package diag
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"runtime"
@@ -66,6 +67,17 @@ func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
 func (d *Diagnostic) WithSeverity(severity Severity) *Diagnostic {
 	d.Severity = severity
 	return d
+}
+
+// The errors that diagnostics of the severities Usage and Internal match.
+var (
+	ErrUsage    = errors.New("bad options")
+	ErrInternal = errors.New("internal error")
+)
+
+// Is lets errors.Is tell whose fault d is.
+func (d *Diagnostic) Is(target error) bool {
+	return target == ErrUsage && d.Severity == Usage || target == ErrInternal && d.Severity == Internal
 }
 
 // LineColumn returns the place in the text, counted from 1, or zeros if there is none.

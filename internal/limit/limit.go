@@ -8,6 +8,7 @@ const (
 	VectorLanes  = 1 << 16 // length of a vector type
 	ObjectSize   = 1 << 40 // bytes in a type
 	ValueScalars = 1 << 16 // scalars in one SSA value
+	ParamSize    = 1 << 20 // bytes in a parameter or a result
 	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
 )

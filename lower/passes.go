@@ -1,0 +1,51 @@
+// Package lower rewrites IR until all of it is legal on the target, and in the shape that gives the best PTX.
+// What it leaves is still valid LLVM IR. Its passes are run by package ptxc.
+package lower
+
+import (
+	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/lower/internal/legalize"
+	"github.com/ptxc/ptxc/target/nvptx"
+)
+
+type lowering struct{ target *nvptx.Target }
+
+// Preparation returns the passes that run ahead of the optimiser, and tell it what only the target knows.
+func Preparation(target *nvptx.Target) []pass.Pass {
+	l := &lowering{target}
+	return []pass.Pass{
+		{Name: "check-layout", Module: checkLayout},                    // while getelementptr still names its types
+		{Name: "structors", Module: lowerStructors},                    // or their functions would look unused
+		{Name: "aliases", Module: resolveAliases},                      // so that calls through them are direct
+		{Name: "kernel-calls", Module: redirectKernelCalls},            // before a kernel's launch bounds are relied on
+		{Name: "stored-params", Level: 1, Module: addressStoredParams}, // before stack slots are split
+		{Name: "canonicalize", Func: opt.Canonicalize},
+		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first
+		{Name: "describe", Func: nvptx.DescribeIntrinsics},
+	}
+}
+
+// Passes returns the passes that run after the optimiser.
+func Passes(target *nvptx.Target) []pass.Pass {
+	l := &lowering{target}
+	return []pass.Pass{
+		{Name: "place-globals", Module: placeGlobals},
+		{Name: "reflect", Func: l.finishReflect},
+		{Name: "variadics", Module: legalize.Variadics},
+		{Name: "intrinsics", Func: legalize.Intrinsics},
+		{Name: "byval", Func: l.lowerByVal},
+		{Name: "spaces", Func: inferSpaces},               // after byval, whose casts it follows
+		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
+		{Name: "memory-ops", Func: legalize.MemoryOps},
+		{Name: "read-only", Level: 1, Func: markReadOnlyLoads},
+		{Name: "legalize", Func: legalize.Operations(target)},
+		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
+		{Name: "vectorize", Level: 1, Func: vectorize},
+		{Name: "dead-code", Func: opt.RemoveDead},
+		{Name: "compact", Func: func(_ *pass.Worker, f *ir.Body) { f.Compact() }}, // so that a body names only what it uses
+		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
+		{Name: "check-libdevice", Module: warnOfMissingLibdevice},
+	}
+}

@@ -1,0 +1,245 @@
+package lower
+
+import (
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
+)
+
+// spaceInference finds the generic pointers that can point into only one address space, and gives them that type.
+// An access through a generic pointer must test the address first, and ptxas can assume less about it.
+type spaceInference struct {
+	w        *pass.Worker
+	f        *ir.Body
+	pointers []pointerInfo // by Value
+	derived  []ir.Value    // offsets, phis and selects, in order
+	stack    []ir.Value
+	users    analysis.Users
+}
+
+type pointerInfo struct {
+	space   ir.Space // Generic for any value that the pass leaves alone
+	retyped bool
+	twin    ir.Value // of a retyped value its generic form, and of any other its specific form
+}
+
+// anySpace is the space of a pointer whose sources have not been seen yet.
+const anySpace = ^ir.Space(0)
+
+func inferSpaces(w *pass.Worker, f *ir.Body) {
+	s := pass.State[spaceInference](w)
+	s.w, s.f = w, f
+	if s.seed() {
+		s.solve()
+		s.rewrite()
+	}
+}
+
+// seed gives each generic pointer its first guess, and reports whether any source has a known space.
+func (s *spaceInference) seed() (found bool) {
+	f, inKernel := s.f, isKernel(s.f.Owner())
+	s.pointers, s.derived = dense.Reset(s.pointers, f.NumValues()), s.derived[:0]
+	for i := range f.NumParams() {
+		if param := f.Param(i); f.Type(param) == ir.Ptr && s.w.Spaces.SpaceOf(f, param) == nvptx.Global {
+			s.pointers[param].space, found = nvptx.Global, true
+		}
+	}
+	s.w.CFG.Compute(f)
+	for _, b := range s.w.CFG.Order() {
+		for v := range f.Instrs(b) {
+			if f.Type(v) != ir.Ptr {
+				continue
+			}
+			p := &s.pointers[v]
+			switch f.Op(v) {
+			case ir.OpPtrAdd, ir.OpPhi, ir.OpSelect:
+				p.space, s.derived = anySpace, append(s.derived, v)
+				continue
+			case ir.OpAlloca:
+				p.space, p.retyped = nvptx.Local, true
+			case ir.OpAddrSpaceCast:
+				p.space, p.twin = f.Type(f.Arg(v, 0)).Space(), f.Arg(v, 0)
+			default:
+				if inKernel && s.comesFromHost(v) {
+					p.space = nvptx.Global
+				}
+			}
+			found = found || p.space != nvptx.Generic
+		}
+	}
+	return found
+}
+
+// comesFromHost reports whether v is a pointer inside one of the kernel's parameters.
+func (s *spaceInference) comesFromHost(v ir.Value) bool {
+	f := s.f
+	for f.Op(v) == ir.OpExtractValue {
+		v = f.Arg(v, 0)
+	}
+	if f.Op(v) != ir.OpLoad {
+		return f.Op(v) == ir.OpParam
+	}
+	ptr := f.Arg(v, 0)
+	for f.Op(ptr) == ir.OpPtrAdd {
+		ptr = f.Arg(ptr, 0)
+	}
+	return f.Op(ptr) == ir.OpAddrSpaceCast && f.Type(f.Arg(ptr, 0)).Space() == nvptx.Param
+}
+
+// solve narrows the guesses until they agree. Each falls at most twice: to one space, and then to Generic.
+func (s *spaceInference) solve() {
+	f, hasPhi := s.f, false
+	for _, v := range s.derived {
+		for _, source := range analysis.PointerSources(f, v) {
+			s.meet(v, source)
+		}
+		hasPhi = hasPhi || f.Op(v) == ir.OpPhi
+	}
+	if !hasPhi { // only a phi can have been ahead of a source
+		return
+	}
+	s.users.Compute(f)
+	s.stack = append(s.stack[:0], s.derived...)
+	s.propagate()
+	for _, v := range s.derived { // made of undefined pointers alone, and so of no help to its users
+		if s.pointers[v].space == anySpace {
+			s.pointers[v].space, s.stack = nvptx.Generic, append(s.stack, v)
+		}
+	}
+	s.propagate()
+}
+
+func (s *spaceInference) propagate() {
+	for f := s.f; len(s.stack) > 0; {
+		source := dense.Pop(&s.stack)
+		for _, user := range s.users.Of(source) {
+			if op := f.Op(user); f.Type(user) == ir.Ptr && (op == ir.OpPtrAdd || op == ir.OpPhi || op == ir.OpSelect) && s.meet(user, source) {
+				s.stack = append(s.stack, user)
+			}
+		}
+	}
+}
+
+// meet narrows the guess for v by one of its sources, and reports whether it changed.
+func (s *spaceInference) meet(v, source ir.Value) bool {
+	guess, space := &s.pointers[v].space, s.pointers[source].space
+	switch f := s.f; {
+	case f.Op(source) == ir.OpUndef && f.Op(v) == ir.OpPhi, space == anySpace, space == *guess, *guess == nvptx.Generic:
+		return false
+	case *guess == anySpace:
+		*guess = space
+	default:
+		*guess = nvptx.Generic
+	}
+	return true
+}
+
+func (s *spaceInference) spaceOf(v ir.Value) ir.Space {
+	if int(v) >= len(s.pointers) {
+		return nvptx.Generic
+	}
+	return s.pointers[v].space
+}
+
+func (s *spaceInference) rewrite() {
+	f := s.f
+	for _, v := range s.derived {
+		s.pointers[v].retyped = s.spaceOf(v) != nvptx.Generic
+	}
+	for v := range s.pointers {
+		if s.pointers[v].retyped {
+			f.SetType(ir.Value(v), ir.Pointer(s.pointers[v].space))
+		}
+	}
+	casts := s.stack[:0]
+	for v := range f.AllInstrs() {
+		if int(v) >= len(s.pointers) { // one of our own casts
+			continue
+		}
+		if f.Op(v) == ir.OpAddrSpaceCast && s.spaceOf(f.Arg(v, 0)) != nvptx.Generic && s.spaceOf(f.Arg(v, 0)) == f.Type(v).Space() {
+			casts = append(casts, v, s.specific(f.Arg(v, 0), f.Type(v)))
+		} else {
+			s.rewriteOperands(v)
+		}
+	}
+	for i := 0; i < len(casts); i += 2 {
+		f.Replace(casts[i], casts[i+1])
+	}
+	s.stack = casts
+}
+
+func (s *spaceInference) rewriteOperands(v ir.Value) {
+	f, op := s.f, s.f.Op(v)
+	if s.pointers[v].retyped && op != ir.OpAlloca {
+		for i := range f.NumArgs(v) {
+			switch arg := f.Arg(v, i); {
+			case op == ir.OpPtrAdd && i == 1:
+				f.SetArg(v, i, s.narrowOffset(v, arg))
+			case f.Type(arg).IsPointer():
+				f.SetArg(v, i, s.specific(arg, f.Type(v)))
+			}
+		}
+		return
+	}
+	comparesLikes := op == ir.OpICmp && s.spaceOf(f.Arg(v, 0)) == s.spaceOf(f.Arg(v, 1))
+	for i := range f.NumArgs(v) {
+		arg := f.Arg(v, i)
+		switch space := s.spaceOf(arg); {
+		case space == nvptx.Generic:
+		case comparesLikes && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr), accessesThrough(f, v, i, space):
+			f.SetArg(v, i, s.specific(arg, ir.Pointer(space)))
+		case s.pointers[arg].retyped:
+			f.SetArg(v, i, s.twin(arg, ir.Ptr))
+		}
+	}
+}
+
+func (s *spaceInference) narrowOffset(v, offset ir.Value) ir.Value {
+	f, t := s.f, s.w.Layout.IntPtr(s.f.Type(v))
+	if n, constant := f.Int(offset); constant {
+		return f.SignedConst(t, n)
+	}
+	return f.Before(v).Resize(ir.OpSExt, offset, t)
+}
+
+// accessesThrough reports whether operand i of v is an address that can as well be in the given space.
+func accessesThrough(f *ir.Body, v ir.Value, i int, space ir.Space) bool {
+	op := f.Op(v)
+	if op == ir.OpLoad || i == 1 && (op == ir.OpMemCpy || op == ir.OpMemMove) {
+		return true
+	}
+	return op.HasAccess() && i == 0 && space != nvptx.Const && space != nvptx.Param
+}
+
+// specific returns v as a pointer of type t.
+func (s *spaceInference) specific(v ir.Value, t ir.Type) ir.Value {
+	switch {
+	case s.spaceOf(v) == nvptx.Generic: // undefined
+		return s.f.Undef(t)
+	case s.pointers[v].retyped:
+		return v
+	}
+	return s.twin(v, t)
+}
+
+// twin returns the cast of v to t, which is made once, right after v.
+func (s *spaceInference) twin(v ir.Value, t ir.Type) ir.Value {
+	f, p := s.f, &s.pointers[v]
+	if p.twin == ir.None {
+		p.twin = after(f, v).Op(ir.OpAddrSpaceCast, t, 0, v)
+	}
+	return p.twin
+}
+
+// after returns a builder at the first place where v can be used.
+func after(f *ir.Body, v ir.Value) ir.Builder {
+	switch {
+	case f.BlockOf(v) == ir.NoBlock:
+		return f.Before(f.First(ir.Entry))
+	case f.Op(v) == ir.OpPhi:
+		return f.Before(f.FirstNonPhi(f.BlockOf(v)))
+	}
+	return f.Before(f.Next(v))
+}

@@ -1,0 +1,236 @@
+package nvptx
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/nvvm"
+)
+
+// An emitter writes one function at a time, in one walk over its blocks.
+type emitter struct {
+	*moduleWriter
+	cfg  *ir.CFG
+	f    *ir.Body
+	name string
+	out  []byte
+	head []byte
+
+	ftz        string // ".ftz" if the function flushes float subnormals
+	unsafeMath bool
+	intrinsics *nvvm.Cache
+	minPTX     int
+
+	registers   [numClasses]uint32
+	spans       []span // by Value
+	operands    []operand
+	fieldStarts map[ir.Type][]int
+	plans       []plan  // by Value
+	uses        []int32 // by Value: those that are not folded into the user
+
+	loops       analysis.Loops
+	blockLayout blockLayout
+	copies      phiCopies
+	next        ir.Block // the block that follows the one being written
+	numLabels   int
+	numCalls    int
+
+	frameSize, frameAlign uint64
+	signature             signature
+	callSignature         signature
+	pieces                []piece
+	lastLoc               *ir.Loc
+	locChain              []*ir.Loc
+	templateOperands      []operand
+	asmOperands           []asmOperand
+}
+
+func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
+	g := f.Owner()
+	e.moduleWriter, e.cfg, e.f, e.name = m, &w.CFG, f, m.symbols[g.Index()].name
+	e.out, e.operands = e.out[:0], append(e.operands[:0], operand{})
+	e.spans = dense.Reset(e.spans, f.NumValues())
+	e.registers, e.minPTX, e.numLabels, e.numCalls, e.lastLoc = [numClasses]uint32{}, 0, 0, 0, nil
+	e.frameSize, e.frameAlign, e.intrinsics = 0, 1, pass.State[nvvm.Cache](w)
+	e.ftz = ""
+	if FlushesFloats(g) {
+		e.ftz = ".ftz"
+	}
+	unsafe, _ := g.Property("unsafe-fp-math")
+	e.unsafeMath = unsafe == "true"
+}
+
+// FlushesFloats reports whether a function asks that float subnormals be taken as zero.
+func FlushesFloats(g *ir.Global) bool {
+	mode, given := g.Property("denormal-fp-math-f32")
+	if !given {
+		mode, _ = g.Property("denormal-fp-math")
+	}
+	return strings.HasPrefix(mode, "preserve-sign")
+}
+
+// function returns the text of the function.
+func (e *emitter) function() []byte {
+	f := e.f
+	e.cfg.Compute(f)
+	e.plan()
+	order := e.orderBlocks()
+	e.preparePhis()
+	e.signature.ofFunction(e.moduleWriter, f.Owner())
+	e.markLine(f.Owner().Loc())
+	e.receiveParams()
+	for i, b := range order {
+		e.next = ir.NoBlock
+		if i+1 < len(order) {
+			e.next = order[i+1]
+		}
+		e.block(b)
+	}
+	e.write("}\n")
+
+	// Only now is it known what must be declared.
+	body := e.out
+	e.out = e.head[:0]
+	e.prologue()
+	e.head, e.out = e.out, body
+	return slices.Concat(e.head, body)
+}
+
+func (e *emitter) prologue() {
+	g := e.f.Owner()
+	e.write("\n")
+	e.out = e.appendHeader(e.out, g, &e.signature)
+	if g.Attrs().Has(ir.Kernel) {
+		e.launchBounds()
+	}
+	e.write("\n{\n")
+	if e.frameSize > 0 {
+		e.write("\t.local .align ")
+		e.writeInt(int(e.frameAlign))
+		e.write(" .b8 \t")
+		e.writeOperand(operand{kind: frameSymbol})
+		e.out = appendExtent(e.out, e.frameSize)
+		e.write(";\n")
+	}
+	for c, count := range e.registers {
+		if count > 0 {
+			e.write("\t.reg ", classes[c].untyped, " \t", classes[c].prefix, "<")
+			e.writeInt(int(count) + 1)
+			e.write(">;\n")
+		}
+	}
+	for _, variable := range e.f.Globals() {
+		if e.symbols[variable.Index()].home == g {
+			e.out = append(e.appendVariable(append(e.out, '\t'), variable), '\n')
+		}
+	}
+	e.write("\n")
+}
+
+func (e *emitter) block(b ir.Block) {
+	f := e.f
+	e.enterBlock(b)
+	for v := f.FirstNonPhi(b); v != ir.None; v = f.Next(v) {
+		if e.uses[v] == 0 && f.Effects(v)&ir.Stays == 0 || e.spans[v] != (span{}) {
+			continue
+		}
+		if e.lines != nil {
+			e.markLine(f.Loc(v))
+		}
+		e.instruction(v)
+	}
+}
+
+func (e *emitter) instruction(v ir.Value) {
+	switch op := e.f.Op(v); op {
+	case ir.OpAdd, ir.OpSub:
+		e.addOrSub(v)
+	case ir.OpAnd, ir.OpOr, ir.OpXor:
+		e.logic(v)
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		e.shift(v)
+	case ir.OpFShl, ir.OpFShr:
+		e.funnelShift(v)
+	case ir.OpCtpop, ir.OpCtlz, ir.OpBitReverse, ir.OpBSwap:
+		e.bitOperation(v)
+	case ir.OpICmp:
+		e.compareInts(v)
+	case ir.OpFCmp:
+		e.compareFloats(v)
+	case ir.OpSelect:
+		e.choose(v)
+	case ir.OpFreeze:
+		e.freeze(v)
+	case ir.OpExtractElement, ir.OpExtractValue:
+		e.extract(v)
+	case ir.OpBuild:
+		e.build(v)
+	case ir.OpAlloca:
+		e.alloca(v)
+	case ir.OpPtrAdd:
+		e.offsetPointer(v)
+	case ir.OpLoad:
+		e.load(v)
+	case ir.OpStore:
+		e.store(v)
+	case ir.OpAtomicRMW:
+		e.atomicRMW(v)
+	case ir.OpCmpXchg:
+		e.compareExchange(v)
+	case ir.OpFence:
+		e.fence(v, e.f.Access(v))
+	case ir.OpCall:
+		e.call(v)
+	case ir.OpIntrinsic:
+		e.builtin(v)
+	case ir.OpAsm:
+		e.inlineAsm(v)
+	default:
+		e.instructionByFamily(v)
+	}
+}
+
+func (e *emitter) instructionByFamily(v ir.Value) {
+	switch op, t := e.f.Op(v), e.f.Type(v); {
+	case op.IsTerminator():
+		e.terminator(v)
+	case op.IsConversion():
+		e.convert(v)
+	case op.IsArithmetic() && t.Scalar().IsFloat():
+		e.floatOperation(v)
+	default:
+		e.intOperation(v)
+	}
+}
+
+// mustFit stops at a value that lowering should have split.
+func (e *emitter) mustFit(v ir.Value, t ir.Type) {
+	if !FitsRegister(t) {
+		e.notLowered(v)
+	}
+}
+
+func (e *emitter) notLowered(v ir.Value) {
+	panic(e.f.Op(v).String() + " of type " + e.f.Type(v).String() + " was not lowered")
+}
+
+// fail refuses the instruction v.
+func (e *emitter) fail(v ir.Value, format string, args ...any) {
+	panic(diag.AtValue(e.f, v, format, args...))
+}
+
+// require refuses v unless the target has what came with the given SM and PTX versions.
+func (e *emitter) require(v ir.Value, what string, sm, ptx int) {
+	if !e.target.Has(sm, ptx) {
+		panic(e.target.explainLack(diag.AtValue(e.f, v, "%s", what), sm, ptx))
+	}
+	e.minPTX = max(e.minPTX, ptx)
+}
+
+// may reports whether an optional instruction can be used without raising the PTX version.
+func (e *emitter) may(sm, ptx int) bool { return e.target.SM >= sm && e.target.PTX >= ptx }
