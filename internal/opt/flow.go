@@ -20,6 +20,9 @@ type flow struct {
 	place   []int32    // by Block: its place from 1 among the predecessors at hand; zero between uses
 	values  []ir.Value
 	blocks  []ir.Block
+
+	outside []bool     // by Value: used beyond its own block and the edges out of it
+	slots   []ir.Value // by Value: where a phi is kept while its block is threaded
 }
 
 // maxFlowSteps keeps the pass linear. Only deeply nested conditions need more, and what is left is still right.
@@ -27,7 +30,12 @@ const maxFlowSteps = 32
 
 // SimplifyCFG folds branches whose way is known, and removes the blocks that are unreachable, empty or merely
 // continue another. It copies no instruction, and moves none with an effect across a branch.
-func SimplifyCFG(w *pass.Worker, f *ir.Body) {
+func SimplifyCFG(w *pass.Worker, f *ir.Body) { simplifyFlow(w, f, false) }
+
+// FlattenCFG is [SimplifyCFG], but also trades branches around a few cheap instructions for selects.
+func FlattenCFG(w *pass.Worker, f *ir.Body) { simplifyFlow(w, f, true) }
+
+func simplifyFlow(w *pass.Worker, f *ir.Body, flatten bool) {
 	if f.NumBlocks() == int(ir.Entry)+1 {
 		return
 	}
@@ -35,7 +43,7 @@ func SimplifyCFG(w *pass.Worker, f *ir.Body) {
 	s.foldBranches()
 	s.refresh()
 	for range maxFlowSteps {
-		if !s.foldBranches() && !s.mergeChains() && !s.bypassEmptyBlocks() {
+		if !s.foldBranches() && !s.mergeChains() && !s.threadJumps() && !s.bypassEmptyBlocks() && !(flatten && s.flatten()) {
 			break
 		}
 		s.refresh()
