@@ -156,8 +156,8 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 	}
 	agrees := f.Blocks(second)[1-side] == shared
 	onward := f.Blocks(second)[either(agrees, side, 1-side)]
-	// The test at the head of a loop stays by itself, so that the trip count can be read from it.
-	if closesCycle(s.cfg, head) || closesCycle(s.cfg, shared) || len(s.cfg.Preds(onward)) > maxEdges ||
+	// The tests at the head and the foot of a loop stay by themselves, so that the trip count can be read from them.
+	if closesCycle(s.cfg, head) || closesCycle(s.cfg, shared) || closesCycle(s.cfg, onward) || len(s.cfg.Preds(onward)) > maxEdges ||
 		s.armCost(arm, head) > speculationBudget/2 || s.selectCost(shared, head, arm) > 1 {
 		return false
 	}
