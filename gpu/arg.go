@@ -1,13 +1,14 @@
 package gpu
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"reflect"
 	"unsafe"
 )
 
-// An Arg is an argument of a kernel: a [*Buffer], a [*Managed], or what [Value] or [Local] returns.
+// An Arg is an argument of a kernel: a [*Buffer], a [*Managed], or what [Value], [Bytes] or [Local] returns.
 type Arg interface {
 	argumentFor(*Device) (argument, error)
 }
@@ -48,6 +49,11 @@ func Value[T any](v T) Arg {
 		a.kind = integerKind
 	}
 	return a
+}
+
+// Bytes passes a copy of data as one value, for a struct whose size is known only at run time.
+func Bytes(data []byte) Arg {
+	return argument{what: fmt.Sprintf("a value of %d bytes", len(data)), size: len(data), data: bytes.Clone(data)}
 }
 
 // Local gives each work-group size bytes for an OpenCL __local parameter.

@@ -4,6 +4,8 @@ package gputest
 import (
 	"errors"
 	"os"
+	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/ptxc/ptxc/gpu"
@@ -33,6 +35,15 @@ func OnBoth(t *testing.T, test func(*testing.T, *gpu.Device)) {
 	for _, r := range []gpu.Runtime{gpu.CUDA, gpu.OpenCL} {
 		t.Run(r.String(), func(t *testing.T) { test(t, Open(t, r)) })
 	}
+}
+
+// Concurrently runs test from 32 goroutines at once, and tells each its number.
+func Concurrently(t *testing.T, test func(t *testing.T, i int)) {
+	var group sync.WaitGroup
+	for i := range 32 {
+		group.Go(func() { t.Run(strconv.Itoa(i), func(t *testing.T) { test(t, i) }) })
+	}
+	group.Wait()
 }
 
 // Kernel loads PTX and returns one of its kernels.
