@@ -205,12 +205,14 @@ func (a *Alias) areDistinct(x, y ir.Value) bool {
 }
 
 // Escapes reports whether the address of object may be kept where this analysis cannot follow it.
-func (a *Alias) Escapes(object ir.Value) bool {
+func (a *Alias) Escapes(object ir.Value) bool { return !a.usage(object).Has(ir.NoCapture) }
+
+func (a *Alias) usage(object ir.Value) ir.Attr {
 	if !a.analysed {
 		a.escapes.Compute(a.f)
 		a.analysed = true
 	}
-	return a.escapes.Has(object)
+	return a.escapes.Attrs(object)
 }
 
 func (a *Alias) allObjects(ptr ir.Value, are func(ir.Value) bool) bool {
@@ -236,9 +238,10 @@ func (a *Alias) IsConstant(ptr ir.Value) bool {
 	inReadOnlySpace := func(v ir.Value) bool { return a.spaces != nil && a.spaces.IsReadOnly(f.Type(v).Space()) }
 	return inReadOnlySpace(f.Resolve(ptr)) || a.allObjects(ptr, func(object ir.Value) bool {
 		attrs := a.paramAttrs(object)
-		return inReadOnlySpace(object) ||
-			f.Op(object) == ir.OpGlobal && f.Global(object).Attrs().Has(ir.Constant) ||
-			attrs.Has(ir.ByVal|ir.NoWrite) || attrs.Has(ir.GridConstant) ||
-			attrs.Has(ir.NoAlias|ir.NoWrite) && f.Owner().Attrs().Has(ir.Kernel) // all threads run this code
+		// All threads run a kernel's code, so if it does not write through a noalias pointer, none does.
+		if attrs.Has(ir.ByVal) || attrs.Has(ir.NoAlias) && f.Owner().Attrs().Has(ir.Kernel) {
+			return attrs&(ir.NoWrite|ir.GridConstant) != 0 || a.usage(object).Has(ir.NoWrite)
+		}
+		return inReadOnlySpace(object) || f.Op(object) == ir.OpGlobal && f.Global(object).Attrs().Has(ir.Constant)
 	})
 }

@@ -16,7 +16,7 @@ func (a *Alias) MayRead(v ir.Value, loc Location) bool {
 // touches reports whether v may access loc in the way that the attribute spared, NoRead or NoWrite, would rule out.
 func (a *Alias) touches(v ir.Value, loc Location, spared ir.Attr) bool {
 	f := a.f
-	if reachesAnywhere(f, v) && !a.IsPrivate(loc.Ptr) {
+	if ReachesAnywhere(f, v) && !a.IsPrivate(loc.Ptr) {
 		return true
 	}
 	switch op := f.Op(v); {
@@ -40,8 +40,8 @@ func (a *Alias) touches(v ir.Value, loc Location, spared ir.Attr) bool {
 	return true
 }
 
-// reachesAnywhere reports whether an instruction with an effect on memory may have it beyond what its operands name.
-func reachesAnywhere(f *ir.Body, v ir.Value) bool {
+// ReachesAnywhere reports whether an instruction with an effect on memory may have it beyond what its operands name.
+func ReachesAnywhere(f *ir.Body, v ir.Value) bool {
 	op := f.Op(v)
 	if !op.HasSite() {
 		return !op.HasAccess() || op == ir.OpFence || f.Flags(v).Has(ir.Volatile) ||

@@ -128,6 +128,16 @@ func AddressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value) Address {
 	return d.Address
 }
 
+// Hash returns a number that is the same for equal addresses.
+func (a *Address) Hash() uint32 {
+	const golden = 0x9E3779B97F4A7C15
+	h := uint64(a.Base)<<32 + uint64(a.Offset)
+	for i := 0; i < len(a.terms) && a.terms[i].value != ir.None; i++ {
+		h = h*golden + uint64(a.terms[i].value)<<32 + uint64(a.terms[i].scale)
+	}
+	return uint32((h ^ h>>32) * golden >> 32)
+}
+
 func (a *Address) wrap(n int64) int64 { return n << (64 - a.bits) >> (64 - a.bits) }
 
 // Stride returns a power of two that divides every term of a, or 0 if it has none.

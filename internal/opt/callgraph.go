@@ -16,6 +16,23 @@ type callGraph struct {
 	bottomUp  []*ir.Global // callees ahead of their callers
 }
 
+// findReferences returns a graph in which every use of a defined function counts as a call, as it may become one.
+// It is not yet sorted.
+func findReferences(u *pass.Unit, functions []*ir.Global) *callGraph {
+	graph := &callGraph{callees: make([][]*ir.Global, u.Module.NumIndices())}
+	u.Each(functions, func(_ *pass.Worker, g *ir.Global) {
+		f := g.Body()
+		for v := range f.AllInstrs() {
+			for _, arg := range f.Args(v) {
+				if f.Op(arg) == ir.OpGlobal && isDefinedFunction(f.Global(arg)) {
+					graph.callees[g.Index()] = append(graph.callees[g.Index()], f.Global(arg))
+				}
+			}
+		}
+	})
+	return graph
+}
+
 // findCalls returns a graph of the calls to defined functions for which want is true. It is not yet sorted.
 func findCalls(u *pass.Unit, functions []*ir.Global, want func(*ir.Body, ir.Value) bool) *callGraph {
 	graph := &callGraph{callees: make([][]*ir.Global, u.Module.NumIndices())}

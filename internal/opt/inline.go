@@ -120,9 +120,8 @@ func (in *inliner) passArguments() {
 		arg := f.Arg(in.call, i)
 		if param := in.callee.Owner().Param(i); param.Attrs.Has(ir.ByVal) {
 			b := f.Before(in.call)
-			align := max(param.Align, layout.Align(param.Pointee))
-			slot := f.Before(f.First(ir.Entry)).Alloca(ir.Ptr, param.Pointee, f.Const(ir.I32, 1), align)
-			access := ir.Access{Align: align, SourceAlign: max(1, param.Align, f.Site(in.call).Param(i).Align)}
+			slot := newSlot(in.w, f, param.Pointee, param.Align)
+			access := ir.Access{Align: f.Align(slot), SourceAlign: max(1, param.Align, f.Site(in.call).Param(i).Align)}
 			b.Memory(ir.OpMemCpy, ir.Void, access, 0, slot, arg, f.Const(layout.IntPtr(ir.Ptr), layout.Size(param.Pointee)))
 			arg = b.Convert(ir.OpAddrSpaceCast, slot, f.Type(arg))
 		}

@@ -17,6 +17,12 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "simplify-cfg", Level: 2, Func: SimplifyCFG},   // longer blocks give the vectoriser more to merge
 		{Name: "cse", Level: 2, Func: MergeCommon},            // addresses that share a base must name the same value
 
+		{Name: "optimize", Level: 3, Module: func(u *pass.Unit) { optimize(u, lib) }}, // see optimizer.steps
+		{Name: "dead-globals", Level: 3, Module: RemoveDeadGlobals},                   // an inlined function may hold the only write to a variable
+		{Name: "freeze-globals", Level: 3, Module: freezeGlobals},
+		{Name: "simplify", Level: 3, Func: Simplify}, // folds loads from what was frozen
+		{Name: "simplify-cfg", Level: 3, Func: SimplifyCFG},
+
 		{Name: "dead-globals", Module: RemoveDeadGlobals}, // dead branches may have held their last uses
 	}
 }

@@ -78,13 +78,16 @@ func (p *promoter) accessedBy(v ir.Value) int32 {
 	return 0
 }
 
-// accessedType returns the type of what a load or a store moves.
-func accessedType(f *ir.Body, v ir.Value) ir.Type {
+// accessedValue returns what a load gives or a store writes.
+func accessedValue(f *ir.Body, v ir.Value) ir.Value {
 	if f.Op(v) == ir.OpStore {
-		v = f.Arg(v, 1)
+		return f.Arg(v, 1)
 	}
-	return f.Type(v)
+	return v
 }
+
+// accessedType returns the type of what a load or a store moves.
+func accessedType(f *ir.Body, v ir.Value) ir.Type { return f.Type(accessedValue(f, v)) }
 
 func (p *promoter) survey() {
 	p.stores = p.stores[:0]
