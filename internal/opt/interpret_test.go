@@ -217,6 +217,13 @@ func (m *machine) compute(v ir.Value) *big.Int {
 		m.invalid = true
 		return nil
 	}
+	if f.Type(v) == ir.I1 && (op == ir.OpAnd || op == ir.OpOr) { // as on a GPU, one operand can decide in spite of poison
+		for _, arg := range f.Args(v) {
+			if n := m.value(arg); n != nil && n.Cmp(truth(op == ir.OpOr)) == 0 {
+				return n
+			}
+		}
+	}
 	var u, s [3]*big.Int
 	for i, arg := range f.Args(v) {
 		if u[i] = m.value(arg); u[i] == nil {
