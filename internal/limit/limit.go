@@ -11,4 +11,9 @@ const (
 	ParamSize    = 1 << 20 // bytes in a parameter or a result
 	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
+
+	TypeMembers   = 1 << 20 // members of a named type, with the named types in it spelled out
+	SplatLanes    = 1 << 24 // lanes of all wide splats in one text
+	NumeralLength = 1 << 14 // characters in a number
+	Properties    = 1 << 10 // string attributes of one function, and flags of one module
 )

@@ -1,0 +1,95 @@
+package metadata
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// FuncLoc returns the line at which a DISubprogram starts, or nil.
+func (r *Reader) FuncLoc(subprogram *Node) *ir.Loc {
+	scope := r.scope(subprogram)
+	if scope == nil {
+		return nil
+	}
+	c := r.open(subprogram)
+	defer r.close(c)
+	return &ir.Loc{Scope: scope, Line: uint32(c.field("line").Int)}
+}
+
+// loc returns what a DILocation says, or nil. depth counts the locations that were inlined at it.
+func (r *Reader) loc(node *Node, depth int) *ir.Loc {
+	if node == nil {
+		return nil
+	}
+	if known := node.loc.Load(); known != nil {
+		return known
+	}
+	c := r.open(node)
+	loc := &ir.Loc{Line: uint32(c.field("line").Int), Column: uint32(c.field("column").Int)}
+	scope, inlinedAt := c.field("scope").Node, c.field("inlinedAt").Node
+	r.close(c)
+	if loc.Scope = r.scope(scope); c.name != "DILocation" || loc.Scope == nil {
+		return nil
+	}
+	if depth <= limit.Nesting {
+		loc.InlinedAt = r.loc(inlinedAt, depth+1)
+	}
+	for outer := loc.InlinedAt; outer != nil; outer = outer.InlinedAt {
+		depth++
+	}
+	if depth > limit.Nesting {
+		panic(diag.At(r.Source, 0, "inlined locations are nested more deeply than the limit of %d levels", limit.Nesting))
+	}
+	return remember(&node.loc, loc)
+}
+
+// noScope is remembered for a node that leads to no DISubprogram.
+var noScope ir.Subprogram
+
+// scope returns the function that a scope belongs to, as seen in the scope's file, or nil.
+func (r *Reader) scope(node *Node) *ir.Subprogram {
+	// Every variable of a Rust function opens a block, so the chain can be as long as the input.
+	type block struct{ node, file *Node }
+	var blocks []block
+	var scope *ir.Subprogram
+	for scope == nil {
+		// On a cycle the node halfway along the chain comes round again.
+		if node == nil || len(blocks) > 0 && blocks[len(blocks)/2].node == node {
+			scope = &noScope
+		} else if scope = node.scope.Load(); scope == nil {
+			c := r.open(node)
+			if c.name == "DISubprogram" {
+				named := &ir.Subprogram{Name: cmp.Or(c.field("linkageName").Text, c.field("name").Text)}
+				scope = remember(&node.scope, r.inFile(named, c.field("file").Node))
+			} else {
+				blocks, node = append(blocks, block{node, c.field("file").Node}), c.field("scope").Node
+			}
+			r.close(c)
+		}
+	}
+	for _, b := range slices.Backward(blocks) {
+		scope = remember(&b.node.scope, r.inFile(scope, b.file))
+	}
+	if scope == &noScope {
+		return nil
+	}
+	return scope
+}
+
+// inFile returns scope, or a copy of it if the DIFile names another file.
+func (r *Reader) inFile(scope *ir.Subprogram, file *Node) *ir.Subprogram {
+	if file == nil || scope == &noScope {
+		return scope
+	}
+	c := r.open(file)
+	defer r.close(c)
+	moved := ir.Subprogram{Name: scope.Name, Directory: c.field("directory").Text, File: c.field("filename").Text}
+	if moved == *scope {
+		return scope
+	}
+	return new(moved)
+}

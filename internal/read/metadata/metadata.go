@@ -1,0 +1,110 @@
+// Package metadata works out what the few kinds of metadata that bear on compilation mean: lines, alias classes, loop
+// hints, annotations and module flags. A reader supplies the contents of a node only when they are asked for.
+//
+// Metadata is advice, so a node of an unexpected shape means nothing and is no error.
+package metadata
+
+import (
+	"sync/atomic"
+
+	"github.com/ptxc/ptxc/ir"
+)
+
+// A Node stands for one node of the input, and remembers what it was found to mean. Goroutines may share it.
+type Node struct {
+	// Pos is the place of the node in a text, or else any number by which its reader knows it.
+	Pos ir.Pos
+
+	unroll atomic.Uint32 // the request plus one
+	loc    atomic.Pointer[ir.Loc]
+	scope  atomic.Pointer[ir.Subprogram]
+	class  atomic.Pointer[string]
+}
+
+// remember stores x unless another goroutine was first, so that all agree on one pointer.
+func remember[T any](slot *atomic.Pointer[T], x *T) *T {
+	slot.CompareAndSwap(nil, x)
+	return slot.Load()
+}
+
+// Kind says which field of an operand holds.
+type Kind uint8
+
+// The kinds of operand.
+const (
+	Other Kind = iota
+	Int
+	String
+	Reference
+	Address
+)
+
+// An Operand is a member of a tuple, or a field of a specialised node such as a DILocation.
+type Operand struct {
+	Field  string // its name in a specialised node
+	Kind   Kind
+	Int    uint64
+	Text   string
+	Node   *Node
+	Global *ir.Global
+}
+
+// Constant returns the operand for a constant of f.
+func Constant(f *ir.Body, v ir.Value) Operand {
+	for f.Op(v) == ir.OpAddrSpaceCast {
+		v = f.Arg(v, 0)
+	}
+	if f.Op(v) == ir.OpGlobal {
+		return Operand{Kind: Address, Global: f.Global(v)}
+	}
+	if n, ok := f.Uint(v); ok && f.Type(v).IsInt() {
+		return Operand{Kind: Int, Int: n}
+	}
+	return Operand{}
+}
+
+// A Reader interprets the nodes of one input on one goroutine. It panics with a diagnostic past a limit.
+type Reader struct {
+	Source *ir.Source
+	// Load appends the operands of a node. It also returns the name of a specialised node, and "" for a tuple.
+	Load func(*Node, []Operand) (string, []Operand)
+
+	stack []Operand
+}
+
+// contents are the operands of a node.
+type contents struct {
+	name     string
+	operands []Operand
+	base     int
+}
+
+// open loads a node, which may be nil. The operands hold until close.
+func (r *Reader) open(node *Node) contents {
+	c := contents{base: len(r.stack)}
+	if node != nil {
+		c.name, r.stack = r.Load(node, r.stack)
+		c.operands = r.stack[c.base:]
+	}
+	return c
+}
+
+func (r *Reader) close(c contents) { r.stack = r.stack[:c.base] }
+
+// at returns member i, or an empty operand.
+func (c contents) at(i int) Operand {
+	if i < len(c.operands) {
+		return c.operands[i]
+	}
+	return Operand{}
+}
+
+// field returns the named field, or an empty operand.
+func (c contents) field(name string) Operand {
+	for i := range c.operands {
+		if c.operands[i].Field == name {
+			return c.operands[i]
+		}
+	}
+	return Operand{}
+}

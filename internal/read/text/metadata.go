@@ -1,0 +1,154 @@
+package text
+
+import (
+	"github.com/ptxc/ptxc/internal/read/metadata"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// A node's Pos is where its contents are spelled. They are read only if something asks for their meaning.
+
+// indexNode notes where "!0 = ..." is.
+func (s *scanner) indexNode() {
+	start, node := s.start, s.file.nodes.enter(s.num)
+	if node.Pos != 0 {
+		s.fail("redefinition of metadata %s", s.spelling(start))
+	}
+	s.next()
+	s.expect('=')
+	s.acceptWord("distinct")
+	if s.kind == metadataID {
+		s.expected("a metadata node")
+	}
+	node.Pos = s.pos()
+	s.skipNode()
+}
+
+func (s *scanner) namedMetadata() {
+	apply := metadata.Meaning(s.text)
+	s.next()
+	s.expect('=')
+	if apply != nil {
+		s.lists = append(s.lists, nodeList{apply, s.start})
+	}
+	s.expect('!')
+	s.skipBracketed('{')
+}
+
+func (s *scanner) applyMetadata() {
+	if len(s.lists)+len(s.subprograms) == 0 {
+		return
+	}
+	s.f = s.scratch.Start(new(ir.Module).Add(ir.Variable, "metadata", ir.I8, 0)) // to hold the constants in nodes
+	for _, list := range s.lists {
+		list.apply(&s.metadata, s.file.module, &metadata.Node{Pos: ir.Pos(list.start + 1)})
+	}
+	for _, use := range s.subprograms {
+		s.seek(use.start)
+		use.function.SetLoc(s.metadata.FuncLoc(s.node()))
+	}
+}
+
+// skipNode steps over a reference to a node, or a node that is spelled in place.
+func (p *parser) skipNode() {
+	p.acceptWord("distinct")
+	switch {
+	case p.accept(metadataID):
+	case p.accept(metadataName):
+		p.skipBracketed('(')
+	case p.accept('!'):
+		p.skipBracketed('{')
+	default:
+		p.expected("a metadata node")
+	}
+}
+
+// node is like skipNode, and returns the node.
+func (p *parser) node() *metadata.Node {
+	if p.kind != metadataID {
+		p.acceptWord("distinct")
+		node := &metadata.Node{Pos: p.pos()}
+		if p.kind == metadataID {
+			p.expected("a metadata node")
+		}
+		p.skipNode()
+		return node
+	}
+	node := p.file.nodes.find(p.num)
+	if node == nil || node.Pos == 0 {
+		p.fail("use of undefined metadata %s", p.spelling(p.start))
+	}
+	p.next()
+	return node
+}
+
+// loadNode appends the operands of a node.
+func (p *parser) loadNode(node *metadata.Node, operands []metadata.Operand) (string, []metadata.Operand) {
+	resume, name, closer := p.lexer, "", kind('}')
+	if p.seek(int(node.Pos) - 1); p.kind == metadataName {
+		name, closer = p.text, ')'
+	}
+	p.next()
+	p.next()
+	for first := true; p.more(closer, first); first = false {
+		operands = append(operands, p.metadataOperand(name != ""))
+	}
+	p.lexer = resume
+	return name, operands
+}
+
+// metadataOperand reads a member of a tuple, or a field of a specialised node.
+func (p *parser) metadataOperand(specialised bool) (operand metadata.Operand) {
+	if specialised && p.kind == label {
+		operand.Field = p.text
+		p.next()
+	}
+	switch {
+	case p.kind == '!' && p.peek().kind == quoted:
+		p.next()
+		operand.Kind, operand.Text = metadata.String, p.stringLiteral()
+	case p.kind == metadataID || p.kind == metadataName || p.kind == '!' || p.is("distinct"):
+		operand.Kind, operand.Node = metadata.Reference, p.node()
+	case !specialised:
+		if !p.acceptWord("null") {
+			operand = metadata.Constant(p.f, p.typedConstant())
+		}
+	case p.kind == quoted:
+		operand.Kind, operand.Text = metadata.String, p.stringLiteral()
+	case p.kind == integer:
+		operand.Kind, operand.Int = metadata.Int, p.num
+		p.next()
+	default:
+		p.skipOperand()
+	}
+	return operand
+}
+
+// skipOperand steps to the comma or the bracket that ends an item of a list.
+func (p *parser) skipOperand() {
+	for {
+		switch p.kind {
+		case ',', ')', ']', '}', '>', eof:
+			return
+		case '(', '[', '{', '<':
+			p.skipGroup()
+		default:
+			p.next()
+		}
+	}
+}
+
+// attachments reads the metadata after an instruction, from the first name on. first is the lowest value that the
+// instruction can have added.
+func (p *parser) attachments(first ir.Value) {
+	for {
+		if p.kind != metadataName {
+			p.expected("a metadata attachment")
+		}
+		name := p.text
+		p.next()
+		p.metadata.Attach(p.f, p.b.Block(), first, name, p.node())
+		if !p.accept(',') {
+			return
+		}
+	}
+}
