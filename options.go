@@ -1,6 +1,12 @@
 package ptxc
 
-import "io"
+import (
+	"io"
+	"slices"
+
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
+)
 
 // Options steer a compilation. The zero value gives what the command does without flags.
 type Options struct {
@@ -85,3 +91,35 @@ const (
 	LLIRReader                 // llir/llvm
 	NativeReader               // ptxc's own
 )
+
+func (opts *Options) check() error {
+	switch {
+	case opts.Level < O0 || opts.Level > O3:
+		return badOption("the level must be one of O0 to O3")
+	case opts.Contract < ContractOn || opts.Contract > ContractOff, opts.Reader < AutoReader || opts.Reader > NativeReader,
+		min(opts.Divide, opts.Sqrt) < AsFlagged, max(opts.Divide, opts.Sqrt) > Exact:
+		return badOption("Contract, Divide, Sqrt and Reader must each be one of their constants")
+	case opts.Sqrt == TwoULP:
+		return badOption("a square root is either exact or approximate")
+	case opts.Jobs < 0:
+		return badOption("the number of jobs cannot be negative")
+	case opts.Log == nil && (opts.TimePasses || opts.PrintAfter != ""):
+		return badOption("TimePasses and PrintAfter need a Log")
+	case slices.ContainsFunc(opts.Libraries, func(l *Library) bool { return l == nil || l.module == nil }):
+		return badOption("a library must come from LoadLibrary")
+	}
+	return nil
+}
+
+func (opts *Options) target(m *ir.Module) (*nvptx.Target, error) {
+	t, err := nvptx.Resolve(nvptx.Request{
+		Triple: opts.Triple, Arch: opts.Arch, CPU: opts.CPU, Features: opts.Features, ShortPointers: opts.ShortPointers,
+	}, m)
+	if err != nil {
+		return nil, err
+	}
+	t.FuseAlways, t.FuseNever = opts.Contract == ContractFast, opts.Contract == ContractOff
+	t.DivPrecision, t.SqrtPrecision = int(opts.Divide-Approximate), min(int(opts.Sqrt-Approximate), 1)
+	t.RelaxedAtomics = opts.RelaxedAtomics
+	return t, nil
+}

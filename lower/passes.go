@@ -43,6 +43,8 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "vectorize", Level: 1, Func: vectorize},
+		{Name: "offsets", Level: 1, Func: foldOffsets},
+		{Name: "cse", Level: 1, Func: opt.MergeCommon},
 		{Name: "dead-code", Func: opt.RemoveDead},
 		{Name: "compact", Func: func(_ *pass.Worker, f *ir.Body) { f.Compact() }}, // so that a body names only what it uses
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},

@@ -1,0 +1,157 @@
+package lower
+
+import (
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+)
+
+const (
+	maxFreeOffset = 1 << 23 // the hardware adds an offset below this for nothing
+	maxPeelDepth  = 8
+	shareReach    = 1024 // instructions across which an address is kept for a later access
+)
+
+// addressing rewrites each address as a register plus a constant, with as few different registers as it can.
+type addressing struct {
+	w       *pass.Worker
+	f       *ir.Body
+	leaders map[analysis.Sum]leader
+	peeled  []peeling // by Value
+}
+
+// A leader is an address that later ones with the same sum can be reckoned from.
+type leader struct {
+	ptr    ir.Value
+	block  ir.Block
+	offset int64
+	clock  int
+}
+
+// A peeling is a value split into the rest and a constant.
+type peeling struct {
+	rest     ir.Value
+	constant int64
+}
+
+func foldOffsets(w *pass.Worker, f *ir.Body) {
+	a := pass.State[addressing](w)
+	a.w, a.f, a.peeled = w, f, dense.Reset(a.peeled, f.NumValues())
+	if a.leaders == nil || len(a.leaders) > 64 { // clearing a large map for each later function would be quadratic
+		a.leaders = map[analysis.Sum]leader{}
+	}
+	clear(a.leaders)
+	w.CFG.Compute(f)
+	clock := 0
+	for _, b := range w.CFG.Order() {
+		for v := range f.Instrs(b) {
+			clock++
+			if op := f.Op(v); op >= ir.OpLoad && op <= ir.OpCmpXchg && f.Op(f.Arg(v, 0)) == ir.OpPtrAdd {
+				a.rewrite(v, clock)
+			}
+		}
+	}
+}
+
+func (a *addressing) rewrite(v ir.Value, clock int) {
+	f, ptr := a.f, a.f.Arg(v, 0)
+	base, offset := analysis.BaseOffset(f, ptr)
+	if f.Op(base) == ir.OpPtrAdd {
+		base, offset = a.share(v, clock)
+	}
+	isSettled := offset == 0 && base == ptr || f.Arg(ptr, 0) == base && f.Op(f.Arg(ptr, 1)) == ir.OpConst
+	if !isSettled && -maxFreeOffset < offset && offset < maxFreeOffset {
+		f.SetArg(v, 0, f.Before(v).PtrAdd(base, f.SignedConst(a.w.Layout.IntPtr(f.Type(ptr)), offset), 0))
+	}
+}
+
+// share returns the address of v as an offset from an earlier one if it can, and else makes it one for those to come.
+func (a *addressing) share(v ir.Value, clock int) (base ir.Value, offset int64) {
+	f, ptr := a.f, a.f.Arg(v, 0)
+	address := analysis.AddressOf(f, a.w.Layout, ptr)
+	l, known := a.leaders[address.Sum]
+	if offset = address.Offset - l.offset; known && clock-l.clock < shareReach && f.Type(l.ptr) == f.Type(ptr) &&
+		-maxFreeOffset < offset && offset < maxFreeOffset && (l.block == f.BlockOf(v) || a.w.CFG.Dominates(l.block, f.BlockOf(v))) {
+		l.clock = clock
+		a.leaders[address.Sum] = l
+		return l.ptr, offset
+	}
+	p := a.peel(ptr, ir.OpInvalid, maxPeelDepth)
+	if p.constant <= -maxFreeOffset || maxFreeOffset <= p.constant {
+		p = peeling{rest: ptr}
+	}
+	a.leaders[address.Sum] = leader{p.rest, f.BlockOf(v), address.Offset - p.constant, clock}
+	return p.rest, p.constant
+}
+
+// peel takes the constant out of a pointer or an offset. If v is going to be widened with extend, the two parts add
+// up to it after widening.
+func (a *addressing) peel(v ir.Value, extend ir.Op, depth int) peeling {
+	if extend != ir.OpInvalid || int(v) >= len(a.peeled) {
+		return a.split(v, extend, depth)
+	}
+	if a.peeled[v].rest == ir.None {
+		a.peeled[v] = a.split(v, extend, depth)
+	}
+	return a.peeled[v]
+}
+
+func (a *addressing) split(v ir.Value, extend ir.Op, depth int) peeling {
+	f, op, flags, whole := a.f, a.f.Op(v), a.f.Flags(v), peeling{rest: v}
+	exact := extend == ir.OpInvalid || extend == ir.OpSExt && flags.Has(ir.NSW) || extend == ir.OpZExt && flags.Has(ir.NUW)
+	switch {
+	case depth == 0:
+	case op == ir.OpPtrAdd, op == ir.OpAdd && exact, op == ir.OpOr && flags.Has(ir.Disjoint):
+		return a.splitSum(v, extend, depth-1)
+	case (op == ir.OpMul || op == ir.OpShl) && extend == ir.OpInvalid:
+		factor, constant := f.Int(f.Arg(v, 1))
+		if op == ir.OpShl {
+			factor = 1 << (factor & 63)
+		}
+		if x := a.peel(f.Arg(v, 0), extend, depth-1); constant && x.constant != 0 {
+			return peeling{f.Before(v).Binary(op, x.rest, f.Arg(v, 1)), a.wrap(v, x.constant*factor)}
+		}
+	case (op == ir.OpSExt || op == ir.OpZExt) && extend == ir.OpInvalid:
+		if source := f.Arg(v, 0); flags.Has(ir.NonNeg) && f.Flags(source)&(ir.NSW|ir.NUW) == ir.NSW {
+			op = ir.OpSExt
+		}
+		if x := a.peel(f.Arg(v, 0), op, depth-1); x.constant != 0 {
+			return peeling{f.Before(v).Convert(op, x.rest, f.Type(v)), x.constant}
+		}
+	}
+	return whole
+}
+
+func (a *addressing) splitSum(v ir.Value, extend ir.Op, depth int) peeling {
+	f := a.f
+	if n, constant := f.Int(f.Arg(v, 1)); constant {
+		if extend == ir.OpZExt {
+			bits, _ := f.Uint(f.Arg(v, 1))
+			n = int64(bits)
+		}
+		x := a.peel(f.Arg(v, 0), extend, depth)
+		if extend == ir.OpInvalid {
+			return peeling{x.rest, a.wrap(v, x.constant+n)}
+		}
+		return peeling{x.rest, x.constant + n}
+	}
+	if extend != ir.OpInvalid { // without its constant, the narrow sum might wrap
+		return peeling{rest: v}
+	}
+	x, y := a.peel(f.Arg(v, 0), extend, depth), a.peel(f.Arg(v, 1), extend, depth)
+	if x.constant == 0 && y.constant == 0 {
+		return peeling{rest: v}
+	}
+	op := ir.OpAdd
+	if f.Op(v) == ir.OpPtrAdd {
+		op = ir.OpPtrAdd
+	}
+	return peeling{f.Before(v).Binary(op, x.rest, y.rest), a.wrap(v, x.constant+y.constant)}
+}
+
+// wrap cuts n to the width of v.
+func (a *addressing) wrap(v ir.Value, n int64) int64 {
+	spare := 64 - min(a.w.Layout.Bits(a.f.Type(v)), 64)
+	return n << spare >> spare
+}
