@@ -1,0 +1,35 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// A heapBudget puts off the first garbage collection. Most of what a compilation allocates lives until the process
+// ends, so collecting is wasted work unless the heap grows far beyond what the size of the input explains.
+type heapBudget struct {
+	input int // bytes so far
+	set   bool
+}
+
+const (
+	defaultFirstGoal = 4 << 20 // where the runtime first collects; it scales with the GC percentage
+	smallInput       = 16 << 10
+	baseBudget       = 32 << 20
+	budgetPerByte    = 6
+)
+
+// expect makes room for compiling size more bytes of input.
+func (h *heapBudget) expect(size int) {
+	// A small input is done before the first collection, and changing the percentage stops the world.
+	if h.input += size; h.input < smallInput || os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent((baseBudget + budgetPerByte*h.input) / (defaultFirstGoal / 100))
+	if !h.set {
+		h.set = true
+		// The first collection finds this garbage, and later ones come at the usual pace.
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
+	}
+}
