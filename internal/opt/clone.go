@@ -55,10 +55,7 @@ func (c *cloner) isolate() {
 	c.slots = dense.Reset(c.slots, f.NumValues())
 	for v := range f.AllInstrs() {
 		for i := range f.NumArgs(v) {
-			arg, user := f.Arg(v, i), v
-			if f.Op(v) == ir.OpPhi {
-				user = f.Last(f.Blocks(v)[i])
-			}
+			arg, user := f.Arg(v, i), useSite(f, v, i)
 			if home := c.region[f.BlockOf(arg)]; home != ir.NoBlock && home != c.region[f.BlockOf(user)] {
 				slot := c.slotOf(arg)
 				f.SetArg(v, i, f.Before(user).Load(f.Type(arg), slot, f.Align(slot)))
@@ -172,15 +169,6 @@ func (c *cloner) mapOperands(v ir.Value, first ir.Block) {
 			blocks[i] = c.blocks[b]
 		}
 	}
-}
-
-// duplicate gives pred its own copy of b, which is a region, and returns the copy.
-func (c *cloner) duplicate(b, pred ir.Block) ir.Block {
-	c.enter(b, pred)
-	copied := c.copy(b)
-	retarget(c.f, pred, b, copied)
-	c.f.RemovePred(b, pred)
-	return copied
 }
 
 // retarget makes the terminator of b lead to the block to wherever it led to from. It leaves phis alone.

@@ -23,7 +23,6 @@ func (o *optimizer) steps(lib tli.Library) []step {
 	return []step{
 		{"inline", o.inlineWorthwhile, 2}, // again, for calls through a pointer that is now known
 		{"relax-calls", relaxCalls, 0},    // a convergent call pins the control flow around it
-		{"thread", threadJumps, 4},        // the loop passes must see the true exits
 		{"tail-calls", loopTailCalls, 0},
 		{"unroll", unrollLoops, 6},    // a level of each nest at a time; early, as it frees arrays for all that follows
 		{"number", numberValues, 1},   // a forwarded value may be a trip count or a callee
@@ -40,6 +39,7 @@ func (o *optimizer) steps(lib tli.Library) []step {
 // tidying follows each step that changes something. Steps leave values in stack slots and branches on constants.
 var tidying = []pass.Pass{
 	{Name: "split-allocas", Func: SplitAllocas},
+	{Name: "propagate", Func: PropagateConstants},
 	{Name: "simplify", Func: Simplify},
 	{Name: "simplify-cfg", Func: SimplifyCFG},
 }

@@ -19,7 +19,7 @@ func rotateLoops(w *pass.Worker, f *ir.Body) bool {
 	c := newCloner(w, f)
 	var chosen []*analysis.Loop
 	for loop := range loops.each {
-		if loops.testsAtTop(loop) && isSmallAndLocal(f, loop.Header, maxRotated) {
+		if loops.testsAtTop(loop) && isRotatable(f, loop.Header) {
 			c.addRegion(loop.Header)
 			chosen = append(chosen, loop)
 		}
@@ -29,7 +29,10 @@ func rotateLoops(w *pass.Worker, f *ir.Body) bool {
 	}
 	c.isolate()
 	for _, loop := range chosen {
-		c.duplicate(loop.Header, loops.preheader(loop))
+		preheader := loops.preheader(loop)
+		c.enter(loop.Header, preheader)
+		retarget(f, preheader, loop.Header, c.copy(loop.Header))
+		f.RemovePred(loop.Header, preheader)
 		oldLatch := f.Last(loops.latch(loop))
 		f.SetUnroll(f.Last(loop.Header), f.Unroll(oldLatch))
 		f.SetUnroll(oldLatch, ir.UnrollDefault)
@@ -41,9 +44,10 @@ func (l *loopForest) testsAtTop(loop *analysis.Loop) bool {
 	return l.f.Op(l.f.Last(loop.Header)) == ir.OpCondBr && l.isExiting(loop, loop.Header) && !l.isExiting(loop, l.latch(loop))
 }
 
-// isSmallAndLocal reports whether b has at most limit instructions besides phis, and threads may run separate copies.
-func isSmallAndLocal(f *ir.Body, b ir.Block, limit int) bool {
-	for v := range f.Instrs(b) {
+// isRotatable reports whether header is small, and threads may run separate copies of it.
+func isRotatable(f *ir.Body, header ir.Block) bool {
+	limit := maxRotated
+	for v := range f.Instrs(header) {
 		if f.Op(v) != ir.OpPhi {
 			limit--
 		}
