@@ -46,13 +46,16 @@ define ptx_kernel void @answer(ptr addrspace(1) %out) {
 func ExampleCompile_errors() {
 	input := ptxc.Source("wrong.ll", []byte("define i32 @f() {\n  ret i32 %x\n}\n"))
 
-	_, err := ptxc.Compile(context.Background(), ptxc.Options{CPU: "sm_9000"}, ptxc.Source("empty.ll", []byte("declare void @f()")))
+	_, err := ptxc.Compile(context.Background(), ptxc.Options{CPU: "sm_9000"}, ptxc.Source("right.ll", []byte("declare void @f()")))
 	fmt.Println(errors.Is(err, ptxc.ErrOptions))
 
 	_, err = ptxc.Compile(context.Background(), ptxc.Options{}, input)
 	fmt.Println(err)
 	// Output:
 	// true
+	// wrong.ll:2:11: error: use of undefined value %x
+	//   ret i32 %x
+	//           ^
 }
 
 func ExampleLLIR() {
