@@ -7,6 +7,7 @@ import (
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
+	"github.com/ptxc/ptxc/lower/internal/supply"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
 
@@ -39,12 +40,14 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "spaces", Func: inferSpaces},               // after byval, whose casts it follows
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
+		{Name: "routines", Module: func(u *pass.Unit) { supply.Routines(u, target) }}, // while wide values are whole
 		{Name: "read-only", Level: 1, Func: markReadOnlyLoads},
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
+		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
 		{Name: "compact", Func: func(_ *pass.Worker, f *ir.Body) { f.Compact() }}, // so that a body names only what it uses
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},

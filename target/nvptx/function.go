@@ -61,8 +61,13 @@ func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	if FlushesFloats(g) {
 		e.ftz = ".ftz"
 	}
+	e.unsafeMath = AllowsUnsafeMath(g)
+}
+
+// AllowsUnsafeMath reports whether a function lets all its float operations be approximate.
+func AllowsUnsafeMath(g *ir.Global) bool {
 	unsafe, _ := g.Property("unsafe-fp-math")
-	e.unsafeMath = unsafe == "true"
+	return unsafe == "true"
 }
 
 // FlushesFloats reports whether a function asks that float subnormals be taken as zero.
