@@ -162,6 +162,7 @@ func (g *Global) Source() (*Source, Pos) { return g.source, g.pos }
 func (g *Global) SetSource(source *Source, pos Pos) { g.source, g.pos = source, pos }
 
 // Loc returns the line at which a function starts in the user's program, or nil.
+// A function whose body is deferred must be loaded first.
 func (g *Global) Loc() *Loc { return g.loc }
 
 // SetLoc notes the line at which a function starts in the user's program.
@@ -187,7 +188,8 @@ func (g *Global) SetBody(body *Body) { g.body, g.deferred = body, nil }
 // Defer defines g with a body that is read when it is first needed.
 func (g *Global) Defer(read func() (*Body, error)) { g.body, g.deferred = nil, sync.OnceValues(read) }
 
-// Load returns the body, which it reads if that was deferred. It does not change g, and is safe for concurrent use.
+// Load returns the body, which it reads if that was deferred. It changes nothing of g but [Global.Loc],
+// and is safe for concurrent use.
 func (g *Global) Load() (*Body, error) {
 	if g.deferred != nil {
 		return g.deferred()

@@ -12,13 +12,17 @@ import (
 // written as [Body.Compact] would leave them, and must be valid. Print loads deferred bodies, and does not change m.
 func Print(w io.Writer, m *Module) error {
 	p := &printer{typeNames: map[Type]string{}}
+	bodies := make([]*Body, len(m.globals))
+	for i, g := range m.globals {
+		var err error
+		if bodies[i], err = g.Load(); err != nil {
+			return err
+		}
+	}
 	for _, kind := range [...]GlobalKind{Variable, Alias, Function} {
-		for _, g := range m.globals {
-			if g.kind != kind {
-				continue
-			}
-			if err := p.global(g); err != nil {
-				return err
+		for i, g := range m.globals {
+			if g.kind == kind {
+				p.global(g, bodies[i])
 			}
 		}
 	}
@@ -32,6 +36,7 @@ type printer struct {
 	types, variables, functions, named bytes.Buffer
 
 	typeNames  map[Type]string
+	numNamed   int
 	intrinsics numbering // declarations
 	groups     numbering // of attributes
 	nodes      numbering // of metadata
@@ -91,11 +96,7 @@ func (p *printer) flush(w io.Writer, m *Module) error {
 	return nil
 }
 
-func (p *printer) global(g *Global) error {
-	body, err := g.Load()
-	if err != nil {
-		return err
-	}
+func (p *printer) global(g *Global, body *Body) {
 	p.functionState = functionState{}
 	if body != nil {
 		p.f = body.Clone(g, nil)
@@ -105,7 +106,6 @@ func (p *printer) global(g *Global) error {
 	} else {
 		p.variable(g)
 	}
-	return nil
 }
 
 func (p *printer) variable(g *Global) {
@@ -152,7 +152,8 @@ func (p *printer) typ(t Type) string {
 	name = p.spellType(t)
 	if t == Opaque || t.Kind() == StructKind && (t.Depth() > 1 || t.Len() > longestLiteral) {
 		definition := name
-		name = "%T" + strconv.Itoa(len(p.typeNames))
+		name = "%T" + strconv.Itoa(p.numNamed)
+		p.numNamed++
 		fmt.Fprintf(&p.types, "%s = type %s\n", name, definition)
 	}
 	p.typeNames[t] = name

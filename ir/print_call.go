@@ -22,8 +22,13 @@ func (p *printer) call(v Value) string {
 func (p *printer) callText(v Value, site *Site, callee string, args []Value) string {
 	f := p.f
 	operands := make([]string, len(args))
+	text := site.Metadata
 	for i, arg := range args {
 		operands[i] = p.typ(f.Type(arg)) + p.paramAttrs(site.Param(i), f.Type(arg)) + " " + p.value(arg)
+		if f.Type(arg) == Metadata && text != "" {
+			// A site keeps the first string. Where there is a second, it says how to treat exceptions.
+			operands[i], text = "metadata !"+quote(text), "fpexcept.ignore"
+		}
 	}
 	t, space := site.Type.Result(), Space(0)
 	if site.Type.IsVariadic() {

@@ -151,8 +151,7 @@ func (n *needs) supply(g *ir.Global) {
 	}
 	checkTypes(n.Layout, original, g)
 	declared := *g
-	g.CopyFrom(original)
-	g.SetKind(original.Kind())
+	copyHeader(g, original)
 	raiseAlign(n.Layout, g, &declared)
 	n.moved = n.moved || g.Space() != declared.Space()
 	n.copies[original], n.jobs = g, append(n.jobs, job{original, g})

@@ -57,8 +57,15 @@ func public(m *ir.Module, name string) *ir.Global {
 // addLike declares in m a copy of g, under a variant of its name if that is taken.
 func addLike(m *ir.Module, g *ir.Global) *ir.Global {
 	added := m.Add(g.Kind(), g.Name(), g.Type(), g.Space())
-	added.CopyFrom(g)
+	copyHeader(added, g)
 	return added
+}
+
+// copyHeader gives to all of from's but its name and its body.
+func copyHeader(to, from *ir.Global) {
+	load(from) // which may complete the header, and so must not run meanwhile for another unit
+	to.CopyFrom(from)
+	to.SetKind(from.Kind())
 }
 
 // addPublic is like addLike, but takes the name away from a local global that has it.

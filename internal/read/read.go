@@ -8,6 +8,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/internal/read/bitcode"
 	"github.com/ptxc/ptxc/internal/read/text"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -39,6 +40,9 @@ func Module(name string, data []byte, opts Options) (*ir.Module, error) {
 		return nil, diag.At(source, 0, "the input is larger than the limit of %d bytes", limit.FileSize)
 	}
 	opts.Context, opts.Jobs = cmp.Or(opts.Context, context.Background()), cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	if bitcode.Is(data) {
+		return readBitcode(source, data, opts)
+	}
 	var err error
 	if source.Text, err = decode(data); err != nil {
 		return nil, diag.At(source, 0, "%v", err)

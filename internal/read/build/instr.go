@@ -101,6 +101,16 @@ func Call(b ir.Builder, op ir.Op, site *ir.Site, flags ir.Flags, args []ir.Value
 	return v, nil
 }
 
+// LandingPad returns what stands for a landingpad. No call on a GPU unwinds, so nothing branches to its block, and
+// the phis ahead of it go.
+func LandingPad(b ir.Builder, t ir.Type) ir.Value {
+	f := b.Body()
+	for phi := range f.Phis(b.Block()) {
+		f.Replace(phi, f.Undef(f.Type(phi)))
+	}
+	return f.Undef(t)
+}
+
 // TrimParams drops the empty attributes at the end, and gives nil if all are empty.
 func TrimParams(params []ir.Param) []ir.Param {
 	for n := len(params); n > 0; n-- {

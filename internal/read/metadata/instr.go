@@ -11,10 +11,9 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// Attach applies an attachment, such as !dbg, to what one instruction of the input became: the instructions at the
-// end of block b, from the value first up. There may be none.
-func (r *Reader) Attach(f *ir.Body, b ir.Block, first ir.Value, name string, node *Node) {
-	last := f.Last(b)
+// Attach applies an attachment, such as !dbg, to what one instruction of the input became: the instructions of one
+// block from the value first up to last. There may be none.
+func (r *Reader) Attach(f *ir.Body, first, last ir.Value, name string, node *Node) {
 	if last < first {
 		return
 	}

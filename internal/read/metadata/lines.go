@@ -20,6 +20,15 @@ func (r *Reader) FuncLoc(subprogram *Node) *ir.Loc {
 	return &ir.Loc{Scope: scope, Line: uint32(c.field("line").Int)}
 }
 
+// Loc returns what a DILocation with these fields would say, or nil.
+func (r *Reader) Loc(line, column uint32, scope, inlinedAt *Node) *ir.Loc {
+	subprogram := r.scope(scope)
+	if subprogram == nil {
+		return nil
+	}
+	return &ir.Loc{Scope: subprogram, Line: line, Column: column, InlinedAt: r.loc(inlinedAt, 1)}
+}
+
 // loc returns what a DILocation says, or nil. depth counts the locations that were inlined at it.
 func (r *Reader) loc(node *Node, depth int) *ir.Loc {
 	if node == nil {

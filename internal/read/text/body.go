@@ -1,6 +1,9 @@
 package text
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"github.com/ptxc/ptxc/internal/read/build"
+	"github.com/ptxc/ptxc/ir"
+)
 
 // definition reads, verifies and compacts the body of a global.
 func (p *parser) definition(def *definition) *ir.Body {
@@ -210,7 +213,7 @@ func (p *parser) landingPad() ir.Value {
 	for p.acceptWord("catch") || p.acceptWord("filter") {
 		p.typedConstant()
 	}
-	return p.f.Undef(t)
+	return build.LandingPad(p.b, t)
 }
 
 func (p *parser) sizedType() ir.Type {

@@ -146,7 +146,7 @@ func (p *parser) attachments(first ir.Value) {
 		}
 		name := p.text
 		p.next()
-		p.metadata.Attach(p.f, p.b.Block(), first, name, p.node())
+		p.metadata.Attach(p.f, first, p.f.Last(p.b.Block()), name, p.node())
 		if !p.accept(',') {
 			return
 		}
