@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -142,6 +143,9 @@ func (l *Layout) parsePointer(text string) error {
 	spec, err := newSpec(n[1:])
 	if err != nil {
 		return err
+	}
+	if spec.bits > limit.IntBits { // an integer must be able to hold one
+		return fmt.Errorf("a pointer is wider than the limit of %d bits", limit.IntBits)
 	}
 	entry := pointerSpec{ir.Space(n[0]), spec}
 	if i := slices.IndexFunc(l.pointers, func(p pointerSpec) bool { return p.space == entry.space }); i >= 0 {
