@@ -44,6 +44,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "read-only", Level: 1, Func: markReadOnlyLoads},
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
+		{Name: "divide", Level: 1, Func: opt.ExpandDivision}, // after simplifying, which narrows divisions
 		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
