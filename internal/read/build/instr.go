@@ -124,5 +124,5 @@ func TrimParams(params []ir.Param) []ir.Param {
 // SameSite reports whether two sites say the same.
 func SameSite(x, y *ir.Site) bool {
 	return x.Type == y.Type && x.Attrs == y.Attrs && x.Name == y.Name && x.Constraints == y.Constraints &&
-		x.Result == y.Result && x.Bound == y.Bound && slices.Equal(x.Params, y.Params)
+		x.Result == y.Result && x.Bound == y.Bound && x.Metadata == y.Metadata && slices.Equal(x.Params, y.Params)
 }

@@ -34,7 +34,7 @@ func (p *parser) call() ir.Value {
 	start := p.start
 	p.b = p.b.At(p.pos())
 	op, callee := p.callee(&site, space)
-	p.arguments()
+	p.arguments(&site)
 	site.Params = build.TrimParams(p.params)
 	site.Attrs |= p.callAttrs()
 	p.skipBundles()
@@ -76,7 +76,7 @@ func (p *parser) callee(site *ir.Site, space ir.Space) (ir.Op, ir.Value) {
 }
 
 // arguments leaves the values in p.values, their types in p.types and their attributes in p.params.
-func (p *parser) arguments() {
+func (p *parser) arguments(site *ir.Site) {
 	p.values, p.types, p.params = p.values[:0], p.types[:0], p.params[:0]
 	p.expect('(')
 	for p.more(')', len(p.values) == 0) {
@@ -87,6 +87,10 @@ func (p *parser) arguments() {
 		var arg ir.Value
 		t := p.typ()
 		if t == ir.Metadata {
+			if site.Metadata == "" && p.kind == '!' && p.peek().kind == quoted {
+				p.next()
+				site.Metadata = p.stringLiteral()
+			}
 			p.skipOperand()
 			arg = p.f.Undef(t)
 		} else {
