@@ -35,7 +35,11 @@ func (e *emitter) inlineAsm(v ir.Value) {
 		e.fail(v, "the constraints of this inline assembly do not cover its arguments and results")
 	}
 	e.asmOperands = operands
-	if site.Name != "" {
+	e.trace.tick()
+	for _, o := range operands { // the text may write an output before it has read every input
+		e.trace.touch(o.operand)
+	}
+	if e.trace.tick(); site.Name != "" {
 		e.write("\t// begin inline asm\n\t")
 		e.expandAsm(v, site.Name, operands)
 		e.write("\n\t// end inline asm\n")

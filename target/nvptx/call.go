@@ -92,6 +92,7 @@ func (e *emitter) sendArguments(v ir.Value, s *signature) {
 }
 
 func (e *emitter) writeCall(name string, target operand, s *signature) {
+	e.trace.tick()
 	e.write("\t", name, " ")
 	if s.result.size > 0 {
 		e.write("(", e.localPrefix, "retval0), ")

@@ -15,11 +15,11 @@ import (
 // An emitter writes one function at a time, in one walk over its blocks.
 type emitter struct {
 	*moduleWriter
-	cfg  *ir.CFG
-	f    *ir.Body
-	name string
-	out  []byte
-	head []byte
+	cfg   *ir.CFG
+	f     *ir.Body
+	name  string
+	out   []byte
+	spare []byte // the other of two buffers
 
 	ftz        string // ".ftz" if the function flushes float subnormals
 	unsafeMath bool
@@ -35,7 +35,9 @@ type emitter struct {
 
 	loops       analysis.Loops
 	blockLayout blockLayout
-	copies      phiCopies
+	phis        phiMoves
+	trace       trace
+	coalescer   coalescer
 	next        ir.Block // the block that follows the one being written
 	numLabels   int
 	numCalls    int
@@ -85,7 +87,7 @@ func (e *emitter) function() []byte {
 	e.cfg.Compute(f)
 	e.plan()
 	order := e.orderBlocks()
-	e.preparePhis()
+	e.trace.reset(f, e.preparePhis())
 	e.signature.ofFunction(e.moduleWriter, f.Owner())
 	e.markLine(f.Owner().Loc())
 	e.receiveParams()
@@ -97,13 +99,16 @@ func (e *emitter) function() []byte {
 		e.block(b)
 	}
 	e.write("}\n")
+	if e.trace.on {
+		e.finishPhis()
+	}
 
 	// Only now is it known what must be declared.
 	body := e.out
-	e.out = e.head[:0]
+	e.out = e.spare[:0]
 	e.prologue()
-	e.head, e.out = e.out, body
-	return slices.Concat(e.head, body)
+	e.spare, e.out = e.out, body
+	return slices.Concat(e.spare, body)
 }
 
 func (e *emitter) prologue() {
@@ -139,7 +144,9 @@ func (e *emitter) prologue() {
 
 func (e *emitter) block(b ir.Block) {
 	f := e.f
-	e.enterBlock(b)
+	if b != ir.Entry {
+		e.enterBlock(b)
+	}
 	for v := f.FirstNonPhi(b); v != ir.None; v = f.Next(v) {
 		if e.uses[v] == 0 && f.Effects(v)&ir.Stays == 0 || e.spans[v] != (span{}) {
 			continue
@@ -149,6 +156,7 @@ func (e *emitter) block(b ir.Block) {
 		}
 		e.instruction(v)
 	}
+	e.trace.leave()
 }
 
 func (e *emitter) instruction(v ir.Value) {

@@ -155,6 +155,7 @@ type opcode [7]string
 
 // emit writes one instruction.
 func (e *emitter) emit(name opcode, operands ...operand) {
+	e.trace.tick()
 	out := append(e.out, '\t')
 	for i := range name {
 		if name[i] != "" {
@@ -187,7 +188,9 @@ func (e *emitter) appendOperand(out []byte, o operand) []byte {
 	}
 	switch o.kind {
 	case register:
-		out = appendInt(append(out, classes[o.class].prefix...), int64(o.id))
+		out = append(out, classes[o.class].prefix...)
+		e.trace.note(o, len(out))
+		out = appendInt(out, int64(o.id))
 	case integer, undefined:
 		out = appendInt(out, o.n)
 	case float32Bits:

@@ -75,6 +75,7 @@ func (e *emitter) jumpTable(x operand, cases []switchCase, otherwise label) {
 		e.writeLabel(target)
 		separator = ",\n\t\t"
 	}
+	e.trace.tick()
 	e.write(";\n\tbrx.idx \t")
 	e.writeOperand(index)
 	e.write(", ")

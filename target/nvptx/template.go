@@ -30,8 +30,15 @@ func (e *emitter) template(v ir.Value, text string) {
 		}
 	}
 	e.templateOperands = operands
+	e.trace.tick()
+	if strings.Contains(text, "\n") { // a later line may read what an earlier one has not yet finished with
+		for _, result := range results {
+			e.trace.touch(result)
+		}
+	}
 
 	for line := range strings.SplitSeq(text, "\n") {
+		e.trace.tick()
 		e.write("\t")
 		for rest, found := line, true; found; {
 			var before string
@@ -51,6 +58,9 @@ func (e *emitter) template(v ir.Value, text string) {
 			e.write(";")
 		}
 		e.write("\n")
+	}
+	for _, result := range results {
+		e.trace.touch(result)
 	}
 }
 

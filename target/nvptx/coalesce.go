@@ -1,0 +1,204 @@
+package nvptx
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// A coalescer gives both sides of a phi's move one register wherever they never hold different values at once.
+// ptxas keeps many of the moves that it is given, in the hottest part of a loop.
+type coalescer struct {
+	e        *emitter
+	ranges   []liveRange // by registerKey
+	involved []registerKey
+	next     []int32       // by mention: the next one of its register, or 0
+	liveIn   []registerKey // by Block: the last register found to be live on entry
+	stack    []ir.Block
+	order    []int32
+	segments []segment // the storage of all ranges
+	budget   int       // steps left; when they run out the moves stay, so no function takes quadratic time
+}
+
+type liveRange struct {
+	segments    []segment   // sorted and disjoint
+	parent      registerKey // the register that replaces it, or 0
+	first, last int32       // mentions, plus one
+	arrivals    int32       // moves into it at the ends of blocks
+	value       registerKey
+	isInvolved  bool
+	writtenAt   instant
+}
+
+// A segment is a stretch of time in which a register holds one value.
+type segment struct {
+	interval
+	value registerKey // the register that first held it; 0 for a constant, which equals nothing
+}
+
+func (c *coalescer) run(e *emitter) {
+	const stepsPerMention = 64
+	c.e, c.segments = e, c.segments[:0]
+	c.budget = stepsPerMention * (len(e.trace.mentions) + len(e.phis.moves) + e.f.NumBlocks())
+	c.ranges = dense.Reset(c.ranges, int(slices.Max(e.registers[:])+1)*int(numClasses))
+	c.liveIn = dense.Reset(c.liveIn, e.f.NumBlocks())
+	c.linkMentions()
+	for _, r := range c.involved {
+		if c.findRange(r); c.budget < 0 {
+			return
+		}
+	}
+	moves := e.phis.moves
+	c.order = c.order[:0]
+	for i, m := range moves {
+		if m.isLast {
+			c.addArrival(m)
+		}
+		if m.from.kind == register {
+			c.order = append(c.order, int32(i))
+		}
+	}
+	for _, r := range c.involved {
+		c.ranges[r].segments = tidy(c.ranges[r].segments)
+	}
+	slices.SortStableFunc(c.order, func(i, j int32) int { // the hottest first
+		return cmp.Compare(e.loops.Depth(moves[j].block), e.loops.Depth(moves[i].block))
+	})
+	for _, i := range c.order {
+		if c.budget >= 0 {
+			c.join(c.find(moves[i].to.key()), c.find(moves[i].from.key()))
+		}
+	}
+}
+
+func (c *coalescer) linkMentions() {
+	c.involved = c.involved[:0]
+	involve := func(o operand) {
+		if o.kind == register && !c.ranges[o.key()].isInvolved {
+			c.ranges[o.key()].isInvolved, c.ranges[o.key()].value = true, o.key()
+			c.involved = append(c.involved, o.key())
+		}
+	}
+	for _, m := range c.e.phis.moves {
+		involve(m.to)
+		involve(m.from)
+		if m.isLast {
+			c.ranges[m.to.key()].arrivals++
+		} else {
+			c.ranges[m.from.key()].value = m.to.key()
+		}
+	}
+	c.next = dense.Reset(c.next, len(c.e.trace.mentions))
+	for i, m := range c.e.trace.mentions {
+		switch r := &c.ranges[m.register]; {
+		case !r.isInvolved:
+		case r.first == 0:
+			r.first, r.last = int32(i+1), int32(i+1)
+		default:
+			c.next[r.last-1], r.last = int32(i), int32(i+1)
+		}
+	}
+}
+
+// findRange walks back from each use of r to its definition.
+func (c *coalescer) findRange(r registerKey) {
+	t, live, start := &c.e.trace, &c.ranges[r], len(c.segments)
+	add := func(from, to instant) { c.segments = append(c.segments, segment{interval{from, to}, live.value}) }
+	def := t.mentions[live.first-1]
+	born := def.time + 1
+	if def.offset == arriving {
+		born = def.time
+	}
+	add(born, born+1)
+	reach := func(b ir.Block, until instant) {
+		if b == def.block {
+			add(born, until)
+			return
+		}
+		if add(t.blocks[b].start, until); c.liveIn[b] != r {
+			c.liveIn[b], c.stack = r, append(c.stack, b)
+		}
+	}
+	for i := c.next[live.first-1]; i != 0; i = c.next[i] {
+		reach(t.mentions[i].block, max(t.mentions[i].time+1, born+1))
+	}
+	for len(c.stack) > 0 {
+		for _, pred := range c.e.cfg.Preds(dense.Pop(&c.stack)) {
+			reach(pred, t.blocks[pred].end)
+			c.budget--
+		}
+	}
+	end := start + len(tidy(c.segments[start:]))
+	c.segments = append(c.segments[:end], make([]segment, live.arrivals)...)
+	live.segments = c.segments[start:end:len(c.segments)]
+}
+
+// addArrival notes that a register holds a phi's operand from the move to the end of the predecessor.
+func (c *coalescer) addArrival(m move) {
+	s := segment{interval: interval{m.time + 1, c.e.trace.blocks[m.block].end}}
+	if m.from.kind == register {
+		s.value = c.ranges[m.from.key()].value
+	}
+	to := &c.ranges[m.to.key()]
+	to.segments = append(to.segments, s)
+}
+
+// tidy sorts segments, and joins those of one value that touch.
+func tidy(segments []segment) []segment {
+	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.start, b.start) })
+	joined := segments[:0]
+	for _, s := range segments {
+		joined = appendSegment(joined, s)
+	}
+	return joined
+}
+
+func appendSegment(sorted []segment, s segment) []segment {
+	if last := len(sorted) - 1; last >= 0 && s.value == sorted[last].value && s.start <= sorted[last].end {
+		sorted[last].end = max(sorted[last].end, s.end)
+		return sorted
+	}
+	return append(sorted, s)
+}
+
+// join makes a and b one register, unless they hold different values at some time.
+func (c *coalescer) join(a, b registerKey) {
+	if a == b {
+		return
+	}
+	x, y, start := c.ranges[a].segments, c.ranges[b].segments, len(c.segments)
+	c.budget -= len(x) + len(y)
+	c.segments = slices.Grow(c.segments, len(x)+len(y))
+	merged := c.segments[start:]
+	for len(x)+len(y) > 0 {
+		if len(x) == 0 || len(y) > 0 && y[0].start < x[0].start {
+			x, y = y, x
+		}
+		if last := len(merged) - 1; last >= 0 && x[0].start < merged[last].end && (x[0].value != merged[last].value || x[0].value == 0) {
+			return
+		}
+		merged, x = appendSegment(merged, x[0]), x[1:]
+	}
+	c.segments = c.segments[:start+len(merged)]
+	c.ranges[a].segments, c.ranges[b].parent = merged, a
+}
+
+// find returns the register that stands for r.
+func (c *coalescer) find(r registerKey) registerKey {
+	for c.ranges[r].parent != 0 {
+		if above := c.ranges[c.ranges[r].parent].parent; above != 0 {
+			c.ranges[r].parent = above
+		}
+		r = c.ranges[r].parent
+	}
+	return r
+}
+
+func (c *coalescer) renamed(o operand) operand {
+	if o.kind == register {
+		o.id = c.find(o.key()).id()
+	}
+	return o
+}
