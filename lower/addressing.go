@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -10,6 +12,7 @@ import (
 const (
 	maxFreeOffset = 1 << 23 // the hardware adds an offset below this for nothing
 	maxPeelDepth  = 8
+	maxRecent     = 8
 	shareReach    = 1024 // instructions across which an address is kept for a later access
 )
 
@@ -19,14 +22,15 @@ type addressing struct {
 	f       *ir.Body
 	leaders map[analysis.Sum]leader
 	peeled  []peeling // by Value
+	recent  []leader  // the last few, for an address that is a multiple of one value away
 }
 
 // A leader is an address that later ones with the same sum can be reckoned from.
 type leader struct {
-	ptr    ir.Value
-	block  ir.Block
-	offset int64
-	clock  int
+	ptr     ir.Value
+	block   ir.Block
+	address analysis.Address
+	clock   int
 }
 
 // A peeling is a value split into the rest and a constant.
@@ -42,6 +46,7 @@ func foldOffsets(w *pass.Worker, f *ir.Body) {
 		a.leaders = map[analysis.Sum]leader{}
 	}
 	clear(a.leaders)
+	a.recent = a.recent[:0]
 	w.CFG.Compute(f)
 	clock := 0
 	for _, b := range w.CFG.Order() {
@@ -61,7 +66,7 @@ func (a *addressing) rewrite(v ir.Value, clock int) {
 		base, offset = a.share(v, clock)
 	}
 	isSettled := offset == 0 && base == ptr || f.Arg(ptr, 0) == base && f.Op(f.Arg(ptr, 1)) == ir.OpConst
-	if !isSettled && -maxFreeOffset < offset && offset < maxFreeOffset {
+	if !isSettled && isFree(offset) {
 		f.SetArg(v, 0, f.Before(v).PtrAdd(base, f.SignedConst(a.w.Layout.IntPtr(f.Type(ptr)), offset), 0))
 	}
 }
@@ -70,19 +75,47 @@ func (a *addressing) rewrite(v ir.Value, clock int) {
 func (a *addressing) share(v ir.Value, clock int) (base ir.Value, offset int64) {
 	f, ptr := a.f, a.f.Arg(v, 0)
 	address := analysis.AddressOf(f, a.w.Layout, ptr)
+	isAtHand := func(l *leader) bool {
+		distance := address.Offset - l.address.Offset
+		return clock-l.clock < shareReach && f.Type(l.ptr) == f.Type(ptr) && isFree(distance) &&
+			(l.block == f.BlockOf(v) || a.w.CFG.Dominates(l.block, f.BlockOf(v)))
+	}
 	l, known := a.leaders[address.Sum]
-	if offset = address.Offset - l.offset; known && clock-l.clock < shareReach && f.Type(l.ptr) == f.Type(ptr) &&
-		-maxFreeOffset < offset && offset < maxFreeOffset && (l.block == f.BlockOf(v) || a.w.CFG.Dominates(l.block, f.BlockOf(v))) {
+	if !known || !isAtHand(&l) {
+		l = a.lead(v, &address, isAtHand)
+		if len(a.recent) == maxRecent {
+			a.recent = slices.Delete(a.recent, 0, 1)
+		}
 		l.clock = clock
-		a.leaders[address.Sum] = l
-		return l.ptr, offset
+		a.recent = append(a.recent, l)
+	}
+	l.clock = clock
+	a.leaders[address.Sum] = l
+	return l.ptr, address.Offset - l.address.Offset
+}
+
+func isFree(offset int64) bool { return -maxFreeOffset < offset && offset < maxFreeOffset }
+
+// lead returns a new leader for the address of v. Rows of a matrix, such as an unrolled loop visits, are reached from
+// one another with one multiply-add.
+func (a *addressing) lead(v ir.Value, address *analysis.Address, isAtHand func(*leader) bool) leader {
+	f, ptr := a.f, a.f.Arg(v, 0)
+	l := leader{block: f.BlockOf(v), address: *address}
+	for i := len(a.recent) - 1; i >= 0 && address.HasProduct(); i-- {
+		from := &a.recent[i]
+		if value, extend, scale := address.StepFrom(&from.address); value != ir.None && from.block == l.block && isAtHand(from) {
+			b := f.Before(v)
+			step := b.BinaryConst(ir.OpMul, b.Convert(extend, value, a.w.Layout.IntPtr(f.Type(ptr))), scale)
+			l.ptr, l.address.Offset = b.PtrAdd(from.ptr, step, 0), from.address.Offset
+			return l
+		}
 	}
 	p := a.peel(ptr, ir.OpInvalid, maxPeelDepth)
-	if p.constant <= -maxFreeOffset || maxFreeOffset <= p.constant {
+	if !isFree(p.constant) {
 		p = peeling{rest: ptr}
 	}
-	a.leaders[address.Sum] = leader{p.rest, f.BlockOf(v), address.Offset - p.constant, clock}
-	return p.rest, p.constant
+	l.ptr, l.address.Offset = p.rest, address.Offset-p.constant
+	return l
 }
 
 // peel takes the constant out of a pointer or an offset. If v is going to be widened with extend, the two parts add
@@ -98,11 +131,10 @@ func (a *addressing) peel(v ir.Value, extend ir.Op, depth int) peeling {
 }
 
 func (a *addressing) split(v ir.Value, extend ir.Op, depth int) peeling {
-	f, op, flags, whole := a.f, a.f.Op(v), a.f.Flags(v), peeling{rest: v}
-	exact := extend == ir.OpInvalid || extend == ir.OpSExt && flags.Has(ir.NSW) || extend == ir.OpZExt && flags.Has(ir.NUW)
+	f, op, whole := a.f, a.f.Op(v), peeling{rest: v}
 	switch {
 	case depth == 0:
-	case op == ir.OpPtrAdd, op == ir.OpAdd && exact, op == ir.OpOr && flags.Has(ir.Disjoint):
+	case (op == ir.OpPtrAdd || op == ir.OpAdd || op == ir.OpOr) && analysis.KeepsWhenWidened(f, v, extend):
 		return a.splitSum(v, extend, depth-1)
 	case (op == ir.OpMul || op == ir.OpShl) && extend == ir.OpInvalid:
 		factor, constant := f.Int(f.Arg(v, 1))
@@ -113,9 +145,7 @@ func (a *addressing) split(v ir.Value, extend ir.Op, depth int) peeling {
 			return peeling{f.Before(v).Binary(op, x.rest, f.Arg(v, 1)), a.wrap(v, x.constant*factor)}
 		}
 	case (op == ir.OpSExt || op == ir.OpZExt) && extend == ir.OpInvalid:
-		if source := f.Arg(v, 0); flags.Has(ir.NonNeg) && f.Flags(source)&(ir.NSW|ir.NUW) == ir.NSW {
-			op = ir.OpSExt
-		}
+		op = widening(f, v)
 		if x := a.peel(f.Arg(v, 0), op, depth-1); x.constant != 0 {
 			return peeling{f.Before(v).Convert(op, x.rest, f.Type(v)), x.constant}
 		}

@@ -47,6 +47,8 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divide", Level: 1, Func: opt.ExpandDivision}, // after simplifying, which narrows divisions
 		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
+		{Name: "strength", Level: 1, Func: reduceStrength},
+		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
 		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},

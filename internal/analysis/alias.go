@@ -71,7 +71,7 @@ func (a *Alias) facts(ptr ir.Value) *pointerFacts {
 func (a *Alias) isCurrent(p *pointerFacts) bool {
 	replaced := func(v ir.Value) bool { return a.f.Resolve(v) != v }
 	for i := 0; i < len(p.terms) && p.terms[i].value != ir.None; i++ {
-		if replaced(p.terms[i].value) {
+		if replaced(p.terms[i].value) || replaced(p.terms[i].factor) {
 			return false
 		}
 	}

@@ -99,11 +99,17 @@ type Sum struct {
 	terms [6]term // by falling value, so the unused ones come last
 }
 
-// A term is scale times value, which is first widened with extend unless that is OpInvalid.
+// A term is scale times value, and times factor unless that is None. Both are first widened with extend unless that
+// is OpInvalid.
 type term struct {
 	value  ir.Value
 	extend ir.Op
 	scale  int64
+	factor ir.Value
+}
+
+func (t term) isLike(u term) bool {
+	return t.value == u.value && t.extend == u.extend && t.factor == u.factor
 }
 
 // AddressOf takes ptr apart. It stops at a cast between address spaces whose pointers differ in width.
@@ -116,14 +122,14 @@ func AddressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value) Address {
 			continue
 		}
 		before := d.Address
-		if f.Op(ptr) != ir.OpPtrAdd || !d.add(term{f.Arg(ptr, 1), ir.OpInvalid, 1}) {
+		if f.Op(ptr) != ir.OpPtrAdd || !d.add(term{f.Arg(ptr, 1), ir.OpInvalid, 1, ir.None}) {
 			d.Address = before
 			break
 		}
 	}
 	d.Base, d.Offset = ptr, d.wrap(d.Offset)
 	slices.SortFunc(d.terms[:], func(a, b term) int {
-		return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.extend, b.extend))
+		return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.extend, b.extend), cmp.Compare(a.factor, b.factor))
 	})
 	return d.Address
 }
@@ -139,6 +145,27 @@ func (a *Address) Hash() uint32 {
 }
 
 func (a *Address) wrap(n int64) int64 { return n << (64 - a.bits) >> (64 - a.bits) }
+
+// HasProduct reports whether a term of a multiplies two variables.
+func (a *Address) HasProduct() bool {
+	return slices.ContainsFunc(a.terms[:], func(t term) bool { return t.factor != ir.None })
+}
+
+// StepFrom returns the one term by which the sum of a exceeds that of b: scale times value, widened with extend.
+// The value is None if they differ in any other way.
+func (a *Address) StepFrom(b *Address) (value ir.Value, extend ir.Op, scale int64) {
+	d := decomposer{Address: *a}
+	for _, t := range b.terms {
+		if t.scale = -t.scale; a.Base != b.Base || t.value != ir.None && !d.addLeaf(t) {
+			return ir.None, ir.OpInvalid, 0
+		}
+	}
+	left := slices.DeleteFunc(d.terms[:], func(t term) bool { return t.value == ir.None })
+	if len(left) != 1 || left[0].factor != ir.None {
+		return ir.None, ir.OpInvalid, 0
+	}
+	return left[0].value, left[0].extend, left[0].scale
+}
 
 // Stride returns a power of two that divides every term of a, or 0 if it has none.
 func (a *Address) Stride() uint64 { return a.period(a) }
@@ -169,11 +196,10 @@ func (d *decomposer) add(t term) bool {
 		return d.addLeaf(t)
 	}
 	op, flags := f.Op(v), f.Flags(v)
-	operand := func(i int, factor int64) term { return term{f.Arg(v, i), t.extend, t.scale * factor} }
-	// A wider sum is the sum of the widened operands only if the narrow one does not wrap.
-	exact := t.extend == ir.OpInvalid || t.extend == ir.OpSExt && flags.Has(ir.NSW) || t.extend == ir.OpZExt && flags.Has(ir.NUW)
+	operand := func(i int, factor int64) term { return term{f.Arg(v, i), t.extend, t.scale * factor, ir.None} }
+	exact := KeepsWhenWidened(f, v, t.extend)
 	switch {
-	case op == ir.OpAdd && exact, op == ir.OpOr && flags.Has(ir.Disjoint):
+	case (op == ir.OpAdd || op == ir.OpOr) && exact:
 		return d.add(operand(0, 1)) && d.add(operand(1, 1))
 	case op == ir.OpSub && exact:
 		return d.add(operand(0, 1)) && d.add(operand(1, -1))
@@ -181,6 +207,7 @@ func (d *decomposer) add(t term) bool {
 		if n, ok := d.constant(f.Arg(v, 1), t.extend); ok {
 			return d.add(operand(0, n))
 		}
+		return d.addProduct(t)
 	case op == ir.OpShl && exact:
 		if n, ok := f.Uint(f.Arg(v, 1)); ok {
 			return d.add(operand(0, 1<<n))
@@ -190,9 +217,35 @@ func (d *decomposer) add(t term) bool {
 		if flags.Has(ir.NonNeg) && f.Flags(f.Arg(v, 0))&(ir.NSW|ir.NUW) != ir.NUW {
 			op = ir.OpSExt
 		}
-		return d.add(term{f.Arg(v, 0), op, t.scale})
+		return d.add(term{f.Arg(v, 0), op, t.scale, ir.None})
 	}
 	return d.addLeaf(t)
+}
+
+// KeepsWhenWidened reports whether the arithmetic v gives the same on operands that were widened with extend, which
+// is so if it does not wrap. An or counts only as an addition.
+func KeepsWhenWidened(f *ir.Body, v ir.Value, extend ir.Op) bool {
+	flags := f.Flags(v)
+	if f.Op(v) == ir.OpOr {
+		return flags.Has(ir.Disjoint)
+	}
+	return extend == ir.OpInvalid || extend == ir.OpSExt && flags.Has(ir.NSW) || extend == ir.OpZExt && flags.Has(ir.NUW)
+}
+
+// addProduct adds a product of two variables. It takes (x+n)*y as x*y + n*y, so that rows differ by one term.
+func (d *decomposer) addProduct(t term) bool {
+	f, factors := d.f, [2]ir.Value(d.f.Args(t.value))
+	for i, x := range factors {
+		if op := f.Op(x); op != ir.OpAdd && op != ir.OpOr || !KeepsWhenWidened(f, x, t.extend) {
+			continue
+		}
+		if n, ok := d.constant(f.Arg(x, 1), t.extend); ok {
+			if factors[i] = f.Arg(x, 0); !d.addLeaf(term{factors[1-i], t.extend, t.scale * n, ir.None}) {
+				return false
+			}
+		}
+	}
+	return d.addLeaf(term{max(factors[0], factors[1]), t.extend, t.scale, min(factors[0], factors[1])})
 }
 
 func (d *decomposer) constant(v ir.Value, extend ir.Op) (int64, bool) {
@@ -204,7 +257,7 @@ func (d *decomposer) constant(v ir.Value, extend ir.Op) (int64, bool) {
 }
 
 func (d *decomposer) addLeaf(t term) bool {
-	i := slices.IndexFunc(d.terms[:], func(u term) bool { return u.value == t.value && u.extend == t.extend })
+	i := slices.IndexFunc(d.terms[:], t.isLike)
 	if i < 0 {
 		if i = slices.Index(d.terms[:], term{}); i < 0 {
 			return false
