@@ -233,7 +233,7 @@ func (a *atomics) retry(ptr, guess, once ir.Value, update func(old ir.Value) ir.
 // wouldFlush reports whether the hardware's float addition would lose subnormals that the program may count on.
 // It keeps them in shared memory only.
 func (a *atomics) wouldFlush() bool {
-	return !a.target.RelaxedAtomics && a.f.Type(a.ptr).Space() != nvptx.Shared
+	return !a.target.RelaxedAtomics && a.f.Type(a.ptr).Space() != nvptx.Shared && !nvptx.FlushesFloats(a.f.Owner())
 }
 
 // tinyAddend is a size from which flushing cannot show: a subnormal is less than half the last place of such an

@@ -1,0 +1,55 @@
+package operations_test
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ptxc/ptxc/gpu"
+	"github.com/ptxc/ptxc/internal/gputest"
+	"github.com/ptxc/ptxc/internal/testtool"
+)
+
+// In contended, every thread changes neighbouring fields of the same words, so a lost update shows in the totals.
+const contended = `
+define ptx_kernel void @contend(ptr %word) {
+entry:
+  %byte1 = getelementptr i8, ptr %word, i32 1
+  %short = getelementptr i8, ptr %word, i32 2
+  %float = getelementptr i8, ptr %word, i32 4
+  %counter = getelementptr i8, ptr %word, i32 10
+  %wrapping = getelementptr i8, ptr %word, i32 8
+  atomicrmw add ptr %word, i8 1 monotonic
+  atomicrmw sub ptr %byte1, i8 1 acq_rel
+  atomicrmw add ptr %short, i16 3 seq_cst
+  atomicrmw fadd ptr %float, float 0x36A0000000000000 monotonic
+  atomicrmw fadd ptr %float, float 0.0 monotonic
+  atomicrmw uinc_wrap ptr %wrapping, i16 299 monotonic
+  br label %retry
+retry:
+  %old = phi i16 [ 0, %entry ], [ %seen, %retry ]
+  %new = add i16 %old, 1
+  %pair = cmpxchg ptr %counter, i16 %old, i16 %new acq_rel monotonic
+  %seen = extractvalue { i16, i1 } %pair, 0
+  %done = extractvalue { i16, i1 } %pair, 1
+  br i1 %done, label %exit, label %retry
+exit:
+  ret void
+}
+`
+
+func TestContention(t *testing.T) {
+	const blocks, blockSize = 10, 100
+	const threads = blocks * blockSize
+	t.Run("assemble", func(t *testing.T) { testtool.Assemble(t, batch{sm: 90}.compile(t, []byte(contended), false)) })
+	t.Run("run", func(t *testing.T) {
+		device := gputest.Open(t, gpu.CUDA)
+		kernel := gputest.Kernel(t, device, batch{sm: device.Info().SM}.compile(t, []byte(contended), false), "contend")
+		words := gputest.Upload(t, device, make([]uint32, 3))
+		gputest.Launch(t, kernel, gpu.Linear(threads, blockSize), words)
+		want := []uint32{threads&0xFF | -threads&0xFF<<8 | 3*threads<<16, threads, threads%300 | threads<<16}
+		if diff := cmp.Diff(want, gputest.Read(t, words)); diff != "" {
+			t.Errorf("totals (-want +got):\n%s", diff)
+		}
+	})
+}
