@@ -22,9 +22,11 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 		{Name: "aliases", Module: resolveAliases},                      // so that calls through them are direct
 		{Name: "kernel-calls", Module: redirectKernelCalls},            // before a kernel's launch bounds are relied on
 		{Name: "stored-params", Level: 1, Module: addressStoredParams}, // before stack slots are split
+		{Name: "variadics", Module: legalize.Variadics},
 		{Name: "canonicalize", Func: opt.Canonicalize},
 		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first
 		{Name: "describe", Func: nvptx.DescribeIntrinsics},
+		{Name: "intrinsics", Func: legalize.Intrinsics}, // so that the optimiser sees through them, and through a va_list
 	}
 }
 
@@ -34,8 +36,6 @@ func Passes(target *nvptx.Target) []pass.Pass {
 	return []pass.Pass{
 		{Name: "place-globals", Module: placeGlobals},
 		{Name: "reflect", Func: l.finishReflect},
-		{Name: "variadics", Module: legalize.Variadics},
-		{Name: "intrinsics", Func: legalize.Intrinsics},
 		{Name: "byval", Func: l.lowerByVal},
 		{Name: "spaces", Func: inferSpaces},               // after byval, whose casts it follows
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known

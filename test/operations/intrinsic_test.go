@@ -34,12 +34,9 @@ func intrinsicSuite() *suite {
 		"vp.umax($W %x, $W %y, $M splat (i1 true), i32 6)")
 	calls(i32.times(3), "vector.extract($W %x, i64 3)")
 	calls(i32.times(12), "vector.interleave2($W %x, $W %y)")
-	calls(i32.times(2), "vector.partial.reduce.add(<2 x i32> zeroinitializer, <2 x i32> <i32 1, i32 2>)")
 	calls(mask, "get.active.lane.mask(i32 %a, i32 %b)", "get.active.lane.mask(i32 1, i32 %n)")
 	calls(i32, "experimental.cttz.elts($M %m, i1 false)", "experimental.vector.extract.last.active($W %x, $M %m, i32 %a)",
 		"smul.fix(i32 %a, i32 %b, i32 31)", "umul.fix(i32 %a, i32 %b, i32 32)", "sdiv.fix.sat(i32 %a, i32 %b, i32 7)", "udiv.fix.sat(i32 %a, i32 %b, i32 9)")
-	add(i32.times(2), "%.p3 = call { <2 x i32>, <2 x i32>, <2 x i32> } @llvm.vector.deinterleave3($W %x)\n"+
-		"%.r = extractvalue { <2 x i32>, <2 x i32>, <2 x i32> } %.p3, 1")
 	const pointers = "%.i = and $W %y, splat (i32 3)\n"
 	add(words, pointers+"%.v = getelementptr i32, ptr %x.p, $W %.i\n%.r = call $W @llvm.masked.gather($P align 4 %.v, $M %m, $W %y)")
 	add(words, pointers+"%.v = getelementptr i32, ptr %.p, $W %.i\ncall void @llvm.masked.scatter($W %x, $P align 4 %.v, $M %m)")
@@ -47,5 +44,32 @@ func intrinsicSuite() *suite {
 	add(words, "call void @llvm.vp.store($W %x, ptr align 4 %.p, $M %m, i32 %n)")
 	add(words, "%.n = zext i32 %n to i64\ncall void @llvm.experimental.memset.pattern(ptr %.p, i32 %a, i64 %.n, i1 false)")
 	add(i32, "%.q = getelementptr i8, ptr %x.p, i32 13\n%.w = call ptr @llvm.ptrmask(ptr %.q, i64 -8)\n%.r = load i32, ptr %.w")
+	return s
+}
+
+// matrixSuite gives models to the intrinsics that lli cannot run.
+func matrixSuite() *suite {
+	s := &suite{name: "matrices", operands: []operand{{"x", i32.times(6)}, {"y", i32.times(6)}}}
+	s.draw = s.drawEdges
+	const thirds = "{ <2 x i32>, <2 x i32>, <2 x i32> }"
+	choose := func(lanes ...int) func(row) value {
+		return func(r row) value {
+			return i32.times(len(lanes)).generate(func(i int) *big.Int { return r["x"][lanes[i]] })
+		}
+	}
+	s.add(i32.times(2), choose(1, 4), "%%.t = call %s @llvm.vector.deinterleave3(<6 x i32> %%x)\n%%.r = extractvalue %[1]s %%.t, 1", thirds)
+	s.add(i32.times(6), choose(0, 2, 4, 1, 3, 5), "%%.r = call <6 x i32> @llvm.matrix.transpose(<6 x i32> %%x, i32 2, i32 3)")
+	s.add(i32.times(4), func(r row) value {
+		return i32.times(4).generate(func(i int) *big.Int {
+			sum := new(big.Int)
+			for k := range 3 {
+				sum.Add(sum, new(big.Int).Mul(r["x"][2*k+i%2], r["y"][i/2*3+k]))
+			}
+			return sum
+		})
+	}, "%%.r = call <4 x i32> @llvm.matrix.multiply(<6 x i32> %%x, <6 x i32> %%y, i32 2, i32 3, i32 2)")
+	s.add(i32, func(r row) value { return value{r["x"].sum()} },
+		`%%.part = call <2 x i32> @llvm.vector.partial.reduce.add(<2 x i32> zeroinitializer, <6 x i32> %%x)
+		%%.r = call i32 @llvm.vector.reduce.add(<2 x i32> %%.part)`)
 	return s
 }

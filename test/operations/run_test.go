@@ -33,6 +33,7 @@ func batches(sm int) []batch {
 		add("integers", sm, ptxc.O2, part...)
 	}
 	add("vectors", sm, ptxc.O2, vectorSuites()...)
+	add("matrices", sm, ptxc.O2, matrixSuite())
 	add("floats", sm, ptxc.O2, floatSuites()...)
 	add("floats", 50, ptxc.O0, floatSuites()[:2]...)
 	add("floats", min(sm, 80), ptxc.O2, floatSuites()[1], floatSuites()[6], conversionSuite())
@@ -154,6 +155,13 @@ const driver = `
 declare ptr @malloc(i64)
 declare i64 @fread(ptr, i64, i64, ptr)
 declare i64 @fwrite(ptr, i64, i64, ptr)
+
+; The CPU's code calls this for a phi or a select of bfloat, so nothing needs rounding.
+define bfloat @__truncsfbf2(float %%x) {
+  %%halves = bitcast float %%x to <2 x bfloat>
+  %%upper = extractelement <2 x bfloat> %%halves, i32 1
+  ret bfloat %%upper
+}
 
 ; On a CPU both paths work for all memory, so they take turns.
 @turn = global i1 false

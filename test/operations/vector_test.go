@@ -48,6 +48,14 @@ func (v value) with(i int, lane *big.Int) value {
 	return v
 }
 
+func (v value) sum() *big.Int {
+	sum := new(big.Int)
+	for _, lane := range v {
+		sum.Add(sum, lane)
+	}
+	return sum
+}
+
 func (s *suite) addLaneMoves(k kind) {
 	last := k.lanes - 1
 	s.add(k.times(0), func(r row) value { return value{r["x"][r.int("i")]} }, "%%.r = extractelement %v %%x, i8 %%i", k)
@@ -73,13 +81,7 @@ func (s *suite) addLaneMoves(k kind) {
 			return k.times(n).generate(func(i int) *big.Int { return slices.Concat(r["x"], r["y"])[source(i)] })
 		}, "%%.r = shufflevector %v %%x, %[1]v %%y, %v <%s>", k, i32.times(n), strings.Join(mask, ", "))
 	}
-	s.add(k.times(0), func(r row) value {
-		sum := new(big.Int)
-		for _, lane := range r["x"] {
-			sum.Add(sum, lane)
-		}
-		return value{sum}
-	}, "%%.r = %s", call(k.scalar, "vector.reduce.add", k, "%x"))
+	s.add(k.times(0), func(r row) value { return value{r["x"].sum()} }, "%%.r = %s", call(k.scalar, "vector.reduce.add", k, "%x"))
 	s.add(k.times(0), func(r row) value { return value{slices.MaxFunc(r["x"], (*big.Int).Cmp)} },
 		"%%.r = %s", call(k.scalar, "vector.reduce.umax", k, "%x"))
 }

@@ -87,7 +87,6 @@ func (l *legalizer) accessAt(v ir.Value, offset uint64, t ir.Type, value ir.Valu
 
 func (l *legalizer) splitLoad(v ir.Value) ir.Value {
 	t := l.f.Type(v)
-	l.checkScalars(t)
 	if t.IsAggregate() {
 		members := l.scratch(t.Len())
 		for i := range members {

@@ -190,10 +190,3 @@ func (l *legalizer) charge(n int) {
 	}
 	l.checkGrowth()
 }
-
-func (l *legalizer) checkScalars(t ir.Type) {
-	if t.Weight() > limit.ValueScalars {
-		panic(l.refuse("a value of type %v has more than %d scalars", t, limit.ValueScalars).
-			WithHint("keep it in memory, and load only the members that are needed"))
-	}
-}

@@ -91,7 +91,6 @@ func (l *legalizer) member(x ir.Value, i int) ir.Value {
 // members returns all lanes, elements or fields of x.
 func (l *legalizer) members(x ir.Value) []ir.Value {
 	t := l.f.Type(x)
-	l.checkScalars(t)
 	members := l.scratch(t.Len())
 	if isPackedRun(t) && !hasMembers(l.f, x) {
 		parts := l.parts(x)
@@ -187,7 +186,6 @@ func (l *legalizer) joinLimbs(t ir.Type, limbs []ir.Value) ir.Value {
 
 // flatten returns all the registers of x, which between them have just the bits of its scalars.
 func (l *legalizer) flatten(x ir.Value) []ir.Value {
-	l.checkScalars(l.f.Type(x))
 	return l.appendRegisters(l.scratch(int(l.f.Type(x).Weight()))[:0], x)
 }
 
@@ -211,7 +209,6 @@ func (l *legalizer) assemble(t ir.Type, next func(ir.Type) ir.Value) ir.Value {
 	if isRegister(t) {
 		return next(t)
 	}
-	l.checkScalars(t)
 	part, count := nvptx.Parts(t)
 	if t.IsAggregate() {
 		count = t.Len()

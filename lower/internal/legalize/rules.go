@@ -176,5 +176,5 @@ func (l *legalizer) narrowsPairs(v ir.Value) bool {
 
 // needsRoutine refuses an operation that only a library routine can do, and that was left.
 func (l *legalizer) needsRoutine(v ir.Value) ir.Value {
-	panic(l.refuse("%v on %v is not supported", l.f.Op(v), l.f.Type(l.f.Arg(v, 0))))
+	panic(l.refuse("%v from %v to %v is not supported", l.f.Op(v), l.f.Type(l.f.Arg(v, 0)), l.f.Type(v)))
 }
