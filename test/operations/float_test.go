@@ -27,7 +27,7 @@ func (k kind) floatEdge(r *rand.Rand) *big.Int {
 	exponent, fractions := exponents[r.IntN(len(exponents))], integer(k.fraction)
 	fraction := fractions.edge(r)
 	if tie := k.fraction - []int{8, 11, 24}[r.IntN(3)]; tie > 0 && r.IntN(3) == 0 {
-		fraction = fractions.wrap(fraction.Add(power(tie), big.NewInt(r.Int64N(3)-1)))
+		fraction = fractions.wrap(new(big.Int).Add(power(tie), big.NewInt(r.Int64N(3)-1)))
 	}
 	if exponent == top && fraction.Sign() != 0 { // what a signalling NaN does is not fixed
 		fraction.SetBit(fraction, k.fraction-1, 1)
@@ -41,7 +41,7 @@ func (k kind) decode(bits *big.Int) number {
 	x := newNumber()
 	switch {
 	case exponent < k.topExponent():
-		x.SetInt(fraction.Add(fraction, pick(exponent > 0, power(k.fraction), zero)))
+		x.SetInt(new(big.Int).Add(fraction, pick(exponent > 0, power(k.fraction), zero)))
 		x.SetMantExp(x, max(exponent, 1)-k.topExponent()/2-k.fraction)
 	case fraction.Sign() == 0:
 		x.SetInf(false)
@@ -56,7 +56,7 @@ func (k kind) decode(bits *big.Int) number {
 
 // toInteger rounds the size of the finite x, as mode says for x itself.
 func toInteger(x number, mode big.RoundingMode) *big.Int {
-	size := newNumber().Abs(x)
+	size := new(big.Float).Abs(x)
 	whole, _ := size.Int(nil)
 	rest := size.Sub(size, newNumber().SetInt(whole))
 	past := rest.Cmp(big.NewFloat(0.5))

@@ -3,6 +3,7 @@ package operations_test
 import (
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -35,7 +36,7 @@ func intrinsicSuite() *suite {
 	calls(i32.times(3), "vector.extract($W %x, i64 3)")
 	calls(i32.times(12), "vector.interleave2($W %x, $W %y)")
 	calls(mask, "get.active.lane.mask(i32 %a, i32 %b)", "get.active.lane.mask(i32 1, i32 %n)")
-	calls(i32, "experimental.cttz.elts($M %m, i1 false)", "experimental.vector.extract.last.active($W %x, $M %m, i32 %a)",
+	calls(i32, "experimental.cttz.elts($M %m, i1 false)",
 		"smul.fix(i32 %a, i32 %b, i32 31)", "umul.fix(i32 %a, i32 %b, i32 32)", "sdiv.fix.sat(i32 %a, i32 %b, i32 7)", "udiv.fix.sat(i32 %a, i32 %b, i32 9)")
 	const pointers = "%.i = and $W %y, splat (i32 3)\n"
 	add(words, pointers+"%.v = getelementptr i32, ptr %x.p, $W %.i\n%.r = call $W @llvm.masked.gather($P align 4 %.v, $M %m, $W %y)")
@@ -47,9 +48,9 @@ func intrinsicSuite() *suite {
 	return s
 }
 
-// matrixSuite gives models to the intrinsics that lli cannot run.
-func matrixSuite() *suite {
-	s := &suite{name: "matrices", operands: []operand{{"x", i32.times(6)}, {"y", i32.times(6)}}}
+// laneSuite gives models to the intrinsics that lli cannot run.
+func laneSuite() *suite {
+	s := &suite{name: "lanes", operands: []operand{{"x", i32.times(6)}, {"y", i32.times(6)}, {"m", boolean.times(6)}}}
 	s.draw = s.drawEdges
 	const thirds = "{ <2 x i32>, <2 x i32>, <2 x i32> }"
 	choose := func(lanes ...int) func(row) value {
@@ -68,6 +69,8 @@ func matrixSuite() *suite {
 			return sum
 		})
 	}, "%%.r = call <4 x i32> @llvm.matrix.multiply(<6 x i32> %%x, <6 x i32> %%y, i32 2, i32 3, i32 2)")
+	s.add(i32, func(r row) value { return value{slices.Concat(value{one}, r["x"])[boolean.join(r["m"]).BitLen()]} },
+		"%%.r = call i32 @llvm.experimental.vector.extract.last.active(<6 x i32> %%x, <6 x i1> %%m, i32 1)")
 	s.add(i32, func(r row) value { return value{r["x"].sum()} },
 		`%%.part = call <2 x i32> @llvm.vector.partial.reduce.add(<2 x i32> zeroinitializer, <6 x i32> %%x)
 		%%.r = call i32 @llvm.vector.reduce.add(<2 x i32> %%.part)`)

@@ -9,15 +9,15 @@ import (
 
 // transferSuite has a buffer x, a byte e, and a length n that fits in the buffer from any of the offsets used.
 func transferSuite() *suite {
-	const size, longest = 400, 360
+	const size, longest = 208, 170
 	buffer := i8.times(size)
 	s := &suite{name: "transfers", operands: []operand{{"x", buffer}, {"e", i8}, {"n", i32}}}
 	s.draw = func(r *rand.Rand) row {
 		return row{"x": buffer.split(randomBits(r, 8*size)), "e": i8.edges(r), "n": {big.NewInt(r.Int64N(pick[int64](r.IntN(2) == 0, 20, longest)))}}
 	}
-	const fill = "call void @llvm.memcpy(ptr align 16 %%.p, ptr align 16 %%x.p, i64 400, i1 false)\n%%.to = getelementptr i8, ptr %%.p, i32 %d\n"
+	const fill = "call void @llvm.memcpy(ptr align 16 %%.p, ptr align 16 %%x.p, i64 208, i1 false)\n%%.to = getelementptr i8, ptr %%.p, i32 %d\n"
 	for _, move := range []struct{ to, from, length int }{
-		{16, 0, -1}, {0, 16, -1}, {3, 0, -1}, {4, 8, -1}, {1, 2, -1}, {16, 0, 351}, {4, 12, 350}, {8, 0, 63}, {1, 16, 21}, {2, 2, 0},
+		{16, 0, -1}, {0, 16, -1}, {3, 0, -1}, {4, 8, -1}, {1, 2, -1}, {16, 0, 161}, {4, 12, 150}, {8, 0, 63}, {1, 16, 21}, {2, 2, 0},
 	} {
 		length, count := "%n", func(r row) int { return r.int("n") }
 		if move.length >= 0 {
@@ -38,10 +38,10 @@ func transferSuite() *suite {
 		}, fill+"call void @llvm.memset(ptr align %d %%.to, i8 %%e, i32 %s, i1 false)", move.to, alignment(move.to), length)
 	}
 	// An aggregate is a value: a write to its source between the load and the store must not show.
-	s.add(buffer, func(r row) value { return r["x"] }, fill+`%%.v = load [100 x i32], ptr %%.p
-		store [100 x i32] zeroinitializer, ptr %%.p
+	s.add(buffer, func(r row) value { return r["x"] }, fill+`%%.v = load [104 x i16], ptr %%.p
+		store [104 x i16] zeroinitializer, ptr %%.p
 		store volatile i8 %%e, ptr %%.to
-		store [100 x i32] %%.v, ptr %%.p`, 5)
+		store [104 x i16] %%.v, ptr %%.p`, 5)
 	return s
 }
 

@@ -5,6 +5,7 @@ package operations_test
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -55,7 +56,13 @@ type value []*big.Int
 
 func power(n int) *big.Int { return new(big.Int).Lsh(one, uint(n)) }
 
-func (k kind) wrap(x *big.Int) *big.Int { return new(big.Int).Mod(x, power(k.bits)) }
+func (k kind) wrap(x *big.Int) *big.Int {
+	if x.Sign() >= 0 && x.BitLen() <= k.bits {
+		return x
+	}
+	mask := power(k.bits)
+	return mask.And(x, mask.Sub(mask, one))
+}
 
 func (k kind) signed(x *big.Int) *big.Int {
 	if x.Bit(k.bits-1) == 0 {
@@ -88,6 +95,9 @@ func (k kind) split(all *big.Int) value {
 func (k kind) store(memory []byte, v value) { slices.Reverse(k.join(v).FillBytes(memory[:k.size()])) }
 
 func (k kind) load(memory []byte) value {
+	if k.bits == 8 {
+		return k.generate(func(i int) *big.Int { return big.NewInt(int64(memory[i])) })
+	}
 	image := slices.Clone(memory[:k.size()])
 	slices.Reverse(image)
 	return k.split(new(big.Int).SetBytes(image))
@@ -127,6 +137,14 @@ func (k kind) edges(r *rand.Rand) value { return k.generate(func(int) *big.Int {
 
 // A row holds a value for each operand of a suite.
 type row map[string]value
+
+func (r row) String() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(r)) {
+		fmt.Fprintf(&text, "%%%s = %x ", name, r[name])
+	}
+	return text.String()
+}
 
 type operand struct {
 	name string
@@ -240,7 +258,7 @@ func (s *suite) compare(t *testing.T, out, reference []byte) {
 				want = c.result.load(reference[i*stride+offset+c.offset:])
 			}
 			if got := c.result.load(slot[c.offset:]); !slices.EqualFunc(got, want, c.result.agrees) {
-				t.Errorf("%s:\n%s\nof %x\ngives %x, want %x", s.name, c.code, r, got, want)
+				t.Errorf("%s:\n%s\nof %v\ngives %x, want %x", s.name, c.code, r, got, want)
 				break
 			}
 			around := slices.Concat(slot[:c.offset], slot[c.offset+c.result.size():])
