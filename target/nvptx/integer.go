@@ -42,7 +42,11 @@ func (e *emitter) resize(o operand, bits int, to class, signed bool) operand {
 	case o.class == pred:
 		o = e.temp(to, opcode{"selp", to.untyped()}, immediate(to, 1), immediate(to, 0), o)
 	case bits == 8 && to != b16 && o.ext&extensionFor(signed) == 0:
-		o = e.temp(to, opcode{"cvt", to.integer(signed), memoryType(1, signed)}, o)
+		from := ".u8"
+		if signed {
+			from = ".s8"
+		}
+		o = e.temp(to, opcode{"cvt", to.integer(signed), from}, o)
 	case bits > to.bits():
 		return e.temp(to, opcode{"cvt", to.integer(false), o.class.integer(false)}, o)
 	case o.class == to:
