@@ -55,14 +55,20 @@ func (c *cloner) isolate() {
 	c.slots = dense.Reset(c.slots, f.NumValues())
 	for v := range f.AllInstrs() {
 		for i := range f.NumArgs(v) {
-			arg, user := f.Arg(v, i), useSite(f, v, i)
-			if home := c.region[f.BlockOf(arg)]; home != ir.NoBlock && home != c.region[f.BlockOf(user)] {
-				slot := c.slotOf(arg)
-				f.SetArg(v, i, f.Before(user).Load(f.Type(arg), slot, f.Align(slot)))
-			}
+			f.SetArg(v, i, c.seenFrom(f.Arg(v, i), useSite(f, v, i)))
 		}
 	}
 	c.values, c.blocks = dense.Reset(c.values, f.NumValues()), dense.Reset(c.blocks, f.NumBlocks())
+}
+
+// seenFrom returns v as user may use it: through its slot if it belongs to another region.
+func (c *cloner) seenFrom(v, user ir.Value) ir.Value {
+	f := c.f
+	if home := c.region[f.BlockOf(v)]; home == ir.NoBlock || home == c.region[f.BlockOf(user)] {
+		return v
+	}
+	slot := c.slotOf(v)
+	return f.Before(user).Load(f.Type(v), slot, f.Align(slot))
 }
 
 // newSlot adds a stack slot for a value of type t.

@@ -29,7 +29,6 @@ func (o *optimizer) steps(lib tli.Library) []step {
 		{"rotate", rotateLoops, 0},    // tells hoisting what is sure to run
 		{"hoist", hoistInvariants, 0}, // ptxas hoists arithmetic, but knows too little to hoist loads
 		{"dead-loops", removeDeadLoops, 2},
-		{"unroll-by-count", unrollByCount, 0},
 		{"number", numberValues, 0}, // hoisting brings equal values together
 		{"dead-stores", removeDeadStores, 0},
 		{"dead-allocations", heap, 0}, // last, once the loads from a block are forwarded

@@ -3,7 +3,6 @@ package opt
 import (
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
-	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -70,7 +69,7 @@ func (u *unroller) isWorthUnrolling(loop *analysis.Loop, room *int) bool {
 		switch {
 		case hint >= ir.UnrollEnable, o.trips <= int(hint) && hint != ir.UnrollDefault:
 			return unrollAskedSize
-		case hint != ir.UnrollDefault: // the loop runs longer than its count; see unrollByCount
+		case hint != ir.UnrollDefault: // the loop runs longer than its count; see unrollPartly
 			return -1
 		case o.indexesSlot:
 			return unrollSlotSize
@@ -126,103 +125,4 @@ func (c *cloner) decide(from, to ir.Block) {
 	if f := c.f; f.Op(f.Last(from)) == ir.OpCondBr {
 		f.SetArg(f.Last(c.blocks[from]), 0, f.Bool(f.Succs(from)[0] == to))
 	}
-}
-
-// unrollByCount unrolls the counted loops whose metadata names a count. The original loop stays, for the last
-// iterations. Other loops are left to ptxas, which unrolls them as it sees fit.
-func unrollByCount(w *pass.Worker, f *ir.Body) bool {
-	loops := findLoops(w, f)
-	if loops == nil {
-		return false
-	}
-	c, room := newCloner(w, f), unrollCeiling-f.NumValues()
-	var chosen []*analysis.Loop
-	for loop := range loops.each {
-		count := int(f.Unroll(f.Last(loops.latch(loop))))
-		if count <= int(ir.UnrollNever) || count >= int(ir.UnrollEnable) || !loop.IsInnermost {
-			continue
-		}
-		counter, ok := loops.counterOf(loop)
-		size := count * loops.length(loop)
-		if ok && counter.spans(f, count) && size <= min(room, unrollAskedSize) && loops.all(loop, isLocalAndCopyable) {
-			c.addRegion(loop.Blocks...)
-			chosen, room = append(chosen, loop), room-size
-		}
-	}
-	if chosen == nil {
-		return false
-	}
-	counters := make([]counter, len(chosen))
-	for i, loop := range chosen {
-		counters[i], _ = loops.counterOf(loop)
-	}
-	c.isolate()
-	for i, loop := range chosen {
-		unrollAhead(c, loops, loop, counters[i])
-	}
-	return true
-}
-
-// spans reports whether the distance that count steps cover is a positive number of the counter's type.
-func (c counter) spans(f *ir.Body, count int) bool {
-	most := int64(1)<<(min(f.Type(c.phi).Bits(), 32)-1) - 1
-	return c.step <= most/int64(count) && c.step >= -most/int64(count)
-}
-
-// hasLeft adds a test that at least count iterations run, from the one in which the counter is at.
-func (c counter) hasLeft(b ir.Builder, at ir.Value, count int) ir.Value {
-	f, low, high := b.Body(), at, c.bound
-	if c.step < 0 {
-		low, high = high, low
-	}
-	reach := f.SignedConst(f.Type(at), int64(count-1)*max(c.step, -c.step))
-	farEnough := b.Cmp(ir.UGT, b.Binary(ir.OpSub, high, low), reach)
-	if fold.Holds(c.goesOn, 0) {
-		f.SetPred(farEnough, ir.UGE)
-	}
-	return b.Binary(ir.OpAnd, b.Cmp(c.goesOn, at, c.bound), farEnough)
-}
-
-// unrollAhead puts ahead of loop one that does as many iterations at a time as the metadata says, while that many are left.
-func unrollAhead(c *cloner, loops *loopForest, loop *analysis.Loop, counter counter) {
-	f, header, preheader, latch := c.f, loop.Header, loops.preheader(loop), loops.latch(loop)
-	count := int(f.Unroll(f.Last(latch)))
-	f.SetUnroll(f.Last(latch), ir.UnrollDefault)
-	top, after := f.NewBlock(), f.NewBlock()
-	b := f.Before(f.Last(latch))
-	var phis []ir.Value
-	for phi := range f.Phis(header) {
-		c.values[phi] = b.In(top).Phi(f.Type(phi), []ir.Value{f.Incoming(phi, preheader)}, []ir.Block{preheader})
-		phis = append(phis, c.values[phi])
-	}
-	// The bound may be the result of another loop that is being copied, and so be in a slot by now.
-	counter.bound = reloaded(c, preheader, counter.bound)
-	entry := f.Last(preheader)
-	f.Before(entry).CondBr(counter.hasLeft(f.Before(entry), f.Incoming(counter.phi, preheader), count), top, header)
-	f.Remove(entry)
-
-	last, branch := top, ir.None
-	for range count {
-		b.In(last).Br(c.copy(loop.Blocks...))
-		last = c.blocks[latch]
-		branch = f.Last(last)
-		f.Remove(branch)
-		c.enter(header, latch)
-	}
-	f.SetUnroll(b.In(last).CondBr(counter.hasLeft(b.In(last), c.values[counter.phi], count), top, after), ir.UnrollNever)
-	f.Insert(branch, after, ir.None)
-	for phi := range f.Phis(header) {
-		f.AddIncoming(phis[0], c.values[phi], last)
-		f.AddIncoming(phi, c.values[phi], after)
-		phis = phis[1:]
-	}
-	f.SetUnroll(f.Last(latch), ir.UnrollNever)
-}
-
-// reloaded returns v as it can be used at the end of b, outside its region.
-func reloaded(c *cloner, b ir.Block, v ir.Value) ir.Value {
-	if slot := c.slots[v]; slot != ir.None {
-		return c.f.Before(c.f.Last(b)).Load(c.f.Type(v), slot, c.f.Align(slot))
-	}
-	return v
 }
