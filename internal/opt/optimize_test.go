@@ -143,8 +143,8 @@ declare i32 @printf(ptr, ...)
 	}
 }
 
-// shapes make inputs of size n that would show up a pass which is not linear.
-var shapes = []struct {
+// scalingShapes make inputs of size n that would show up a pass which is not linear.
+var scalingShapes = []struct {
 	name string
 	text func(n int) string
 }{
@@ -177,7 +177,7 @@ var shapes = []struct {
 }
 
 func BenchmarkO3(b *testing.B) {
-	for _, shape := range shapes {
+	for _, shape := range scalingShapes {
 		for _, n := range []int{1000, 10_000} {
 			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
 				text := shape.text(n)
