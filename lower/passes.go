@@ -50,7 +50,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "strength", Level: 1, Func: reduceStrength},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
-		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions}, // late, as it splits blocks
+		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions(target)}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
 		{Name: "compact", Func: func(_ *pass.Worker, f *ir.Body) { f.Compact() }}, // so that a body names only what it uses
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},

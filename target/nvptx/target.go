@@ -23,3 +23,7 @@ type Target struct {
 
 // Has reports whether an instruction that came with the given SM and PTX versions may be used.
 func (t *Target) Has(sm, ptx int) bool { return t.SM >= sm && (t.PTX >= ptx || !t.PinPTX) }
+
+// HasFastDouble reports whether double arithmetic runs at half the rate of float on the target.
+// On most GPUs it is 32 or 64 times slower.
+func (t *Target) HasFastDouble() bool { return t.SM == 90 || t.SM == 100 }

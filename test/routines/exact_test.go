@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ptxc/ptxc"
+	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/internal/routines"
@@ -21,12 +23,18 @@ func TestGPUExact(t *testing.T) { testExact(t, onGPU(t), 20_000) }
 
 func testExact(t *testing.T, run machine, tries int) {
 	for _, group := range []struct {
-		name string
-		ops  []*operation
-	}{{"division", divisions()}, {"conversion", conversions()}, {"frem", remainders()}, {"fp128", quadOperations()}} {
+		name, cpu string
+		ops       []*operation
+	}{
+		{"division", "", divisions()},
+		{"shortcuts", "sm_90", shortcuts()},
+		{"conversion", "", conversions()},
+		{"frem", "", remainders()},
+		{"fp128", "", quadOperations()},
+	} {
 		t.Run(group.name, func(t *testing.T) {
 			inParallel(len(group.ops), func(i int) { group.ops[i].draw(rand.New(rand.NewPCG(1, uint64(i))), tries) })
-			results := run(t, plain, group.ops...)
+			results := run(t, mode{options: ptxc.Options{CPU: group.cpu}}, group.ops...)
 			inParallel(len(group.ops), func(i int) {
 				if err := group.ops[i].check(results[i]); err != nil {
 					t.Errorf("%s\n%v", group.ops[i].body, err)
@@ -67,9 +75,30 @@ func divisions() (ops []*operation) {
 					"%%d = %s %v %%b to %[3]v\n%%r = %[4]s %[3]v %%a, %%d", extend, params[1], params[0], op))
 			}
 		}
-		for _, divisor := range []string{"10", "-7", "18446744073709551557", "-18446744073709551615", "36893488147419103231"} {
+		for _, divisor := range []string{"10", "-7", "-4096", "-170141183460469231731687303715884105728", "18446744073709551557", "-18446744073709551615", "36893488147419103231"} {
 			ops = append(ops, newOperation(ir.I128, []ir.Type{ir.I128}, "%%r = %s i128 %%a, %s", op, divisor))
 		}
+	}
+	return ops
+}
+
+// shortcuts returns divisions in the settings that get code of their own. Their results are mixed into one.
+func shortcuts() (ops []*operation) {
+	const mix = "\n%mixed = mul i64 %x, 1000003\n%r = add i64 %mixed, %y"
+	for _, sign := range []string{"u", "s"} {
+		add := func(inLoop bool, body string) {
+			body = strings.NewReplacer("div", sign+"div", "rem", sign+"rem").Replace(body) + mix
+			ops = append(ops, &operation{body: body, inLoop: inLoop, params: []ir.Type{ir.I64, ir.I64, ir.I32}, result: ir.I64})
+		}
+		const ofProduct = "%n = mul i64 %a, 3\n%x = div i64 %n, %b\n%y = rem i64 %n, %b"
+		add(false, ofProduct)
+		add(true, ofProduct)
+		add(false, "%x = xor i64 %a, 5\n%y = rem i64 %x, %b")
+		add(false, "%y = rem i64 %a, %b\n%x = div i64 %a, %b")
+		add(false, "%q = div i64 %a, %b\n%p = mul i64 %b, %q\n%x = sub i64 %a, %p\n%d = sext i32 %c to i64\n"+
+			"%q2 = div i64 %q, %d\n%r2 = rem i64 %x, %d\n%y = xor i64 %q2, %r2")
+		add(true, "%wide = sext i64 %a to i128\n%n = mul i128 %wide, %wide\n%d = sext i64 %b to i128\n"+
+			"%q = div i128 %n, %d\n%left = rem i128 %n, %d\n%x = trunc i128 %q to i64\n%y = trunc i128 %left to i64")
 	}
 	return ops
 }
@@ -77,6 +106,8 @@ func divisions() (ops []*operation) {
 var floatTypes = []ir.Type{ir.Half, ir.BFloat, ir.Float, ir.Double, ir.FP128}
 
 func conversions() (ops []*operation) {
+	ops = append(ops, newOperation(ir.I64, []ir.Type{ir.Int(256)}, "%%x = bitcast i256 %%a to <2 x i128>\n"+
+		"%%both = sitofp <2 x i128> %%x to <2 x float>\n%%r = bitcast <2 x float> %%both to i64"))
 	for _, float := range floatTypes {
 		widths := []int{65, 128, 200}
 		switch float {
@@ -102,7 +133,9 @@ func remainders() (ops []*operation) {
 	for _, t := range floatTypes {
 		ops = append(ops, binaryOperation("frem", t))
 	}
-	return ops
+	return append(ops, newOperation(ir.Half, []ir.Type{ir.I64, ir.I64},
+		"%%x = bitcast i64 %%a to <4 x half>\n%%y = bitcast i64 %%b to <4 x half>\n"+
+			"%%all = frem <4 x half> %%x, %%y\n%%r = extractelement <4 x half> %%all, i32 2"))
 }
 
 func quadOperations() (ops []*operation) {
@@ -199,12 +232,17 @@ func take(f *ir.Body, t ir.Type, data *[]uint64) ir.Value {
 
 // check compares results with what folding the body gives.
 func (op *operation) check(results []uint64) error {
-	m, err := read.Module("operation.ll", []byte(op.function(0, "")), read.Options{})
+	straight := operation{body: op.body, params: op.params, result: op.result}
+	m, err := read.Module("operation.ll", []byte(straight.function(0, "")), read.Options{})
+	if err != nil {
+		return err
+	}
+	layout, err := datalayout.Parse("")
 	if err != nil {
 		return err
 	}
 	f := m.Lookup("try0").Body()
-	folder, values := fold.New(nil, f), make([]ir.Value, f.NumValues())
+	folder, values := fold.New(layout, f), make([]ir.Value, f.NumValues())
 	for operands := op.operands; len(operands) > 0; {
 		got, want, defined, inputs := take(f, op.result, &results), ir.None, true, []*big.Int(nil)
 		for v := range f.AllInstrs() {

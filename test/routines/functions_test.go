@@ -11,7 +11,7 @@ import (
 // A function is a maths intrinsic, or one of the two results of one.
 type function struct {
 	name    string
-	body    string  // $F is the type. If it is empty, the intrinsic of that name takes one float.
+	body    string  // $F is the type. The default is ofFloat.
 	bound   float64 // in ulp
 	draw    func(d dice) (x, y float64)
 	special func(x, y float64) float64       // right for zeros, infinities and NaNs, in or out
@@ -19,6 +19,7 @@ type function struct {
 }
 
 const (
+	ofFloat     = "%r = call $F @llvm.$name($F %a)"
 	ofTwoFloats = "%r = call $F @llvm.$name($F %a, $F %b)"
 	ofFloatInt  = "%n = call i32 @llvm.fptosi.sat(double %b)\n%r = call $F @llvm.$name($F %a, i32 %n)"
 )

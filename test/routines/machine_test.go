@@ -20,6 +20,7 @@ import (
 // An operation is some IR that makes %r from the operands %a, %b and %c, and the operands to try it on.
 type operation struct {
 	body     string
+	inLoop   bool // the body stands in a loop that runs once, and in which only %a may change
 	params   []ir.Type
 	result   ir.Type
 	operands []uint64 // for each try, each operand in whole words
@@ -43,12 +44,23 @@ func (op *operation) function(index int, attrs string) string {
 		fmt.Fprintf(&s, "%%%c.at = getelementptr i64, ptr %%in, i64 %d\n", 'a'+i, words(op.params[:i]...))
 		fmt.Fprintf(&s, "%%%[1]c = load %[2]v, ptr %%%[1]c.at, align 8\n", 'a'+i, t)
 	}
-	fmt.Fprintf(&s, "%s\nstore %v %%r, ptr %%out, align 8\nret void\n}\n", op.body, op.result)
+	body := fmt.Sprintf("%s\nstore %v %%r, ptr %%out, align 8\n", op.body, op.result)
+	if op.inLoop {
+		body = fmt.Sprintf(`br label %%loop
+loop:
+  %%again = load volatile %[1]v, ptr %%in, align 8
+  %[2]s%%changed = icmp ne %[1]v %%again, %%a
+  br i1 %%changed, label %%loop, label %%done
+done:
+`, op.params[0], strings.ReplaceAll(body, "%a", "%again"))
+	}
+	s.WriteString(body + "ret void\n}\n")
 	return s.String()
 }
 
 // A mode is a way to compile.
 type mode struct {
+	label   string
 	options ptxc.Options
 	attrs   string
 }
@@ -57,6 +69,7 @@ var (
 	plain = mode{}
 	// loose allows all that a routine must withstand.
 	loose = mode{
+		", loose",
 		ptxc.Options{Contract: ptxc.ContractFast, Divide: ptxc.Approximate, Sqrt: ptxc.Approximate},
 		`"denormal-fp-math-f32"="preserve-sign,preserve-sign"`,
 	}

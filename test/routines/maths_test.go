@@ -21,8 +21,67 @@ import (
 
 var cpuTries = flag.Int("tries", 600, "how many random arguments each maths routine gets on the CPU")
 
-func TestMaths(t *testing.T)    { testMaths(t, onCPU, *cpuTries) }
-func TestGPUMaths(t *testing.T) { testMaths(t, onGPU(t), 1_000_000) }
+var formats = []format{formatOf(ir.Float), formatOf(ir.Double), formatOf(ir.Half), formatOf(ir.BFloat)}
+
+func TestMaths(t *testing.T) { measure(t, onCPU, functions(), formats, *cpuTries, plain) }
+
+func TestGPUMaths(t *testing.T) { measure(t, onGPU(t), functions(), formats, 1_000_000, plain, loose) }
+
+// TestMathsVariants reaches the rewriting of vectors, of fp128, and of exponents that are constant or not i32.
+func TestMathsVariants(t *testing.T) {
+	const (
+		vector   = "%v = insertelement <3 x $F> zeroinitializer, $F %a, i32 1\n"
+		exponent = "%n = call i32 @llvm.fptosi.sat(double %b)\n"
+		quad     = "%q = fpext $F %a to fp128\n"
+		lane     = "\n%r = extractelement <3 x $F> %all, i32 1"
+		fromQuad = "\n%r = fptrunc fp128 %wide to $F"
+	)
+	variant := func(name, body string) function {
+		fn := functions()[slices.IndexFunc(functions(), func(fn function) bool { return fn.name == name })]
+		fn.body = body
+		return fn
+	}
+	fns := []function{
+		variant("log", vector+"%all = call <3 x $F> @llvm.log(<3 x $F> %v)"+lane),
+		variant("cos", vector+"%both = call { <3 x $F>, <3 x $F> } @llvm.sincos(<3 x $F> %v)\n"+
+			"%all = extractvalue { <3 x $F>, <3 x $F> } %both, 1"+lane),
+		variant("powi", vector+exponent+"%all = call <3 x $F> @llvm.powi(<3 x $F> %v, i32 %n)"+lane),
+		variant("frexp exponent", vector+"%both = call { <3 x $F>, <3 x i16> } @llvm.frexp(<3 x $F> %v)\n"+
+			"%n = extractvalue { <3 x $F>, <3 x i16> } %both, 1\n%all = sitofp <3 x i16> %n to <3 x $F>"+lane),
+		variant("ldexp", "%n = call i64 @llvm.fptosi.sat(double %b)\n%r = call $F @llvm.ldexp($F %a, i64 %n)"),
+		variant("ldexp", quad+exponent+"%wide = call fp128 @llvm.ldexp(fp128 %q, i32 %n)"+fromQuad),
+		variant("powi", quad+exponent+"%wide = call fp128 @llvm.powi(fp128 %q, i32 %n)"+fromQuad),
+		variant("modf fraction", quad+"%both = call { fp128, fp128 } @llvm.modf(fp128 %q)\n"+
+			"%wide = extractvalue { fp128, fp128 } %both, 0"+fromQuad),
+	}
+	for n := -2; n <= 5; n++ {
+		fn := variant("powi", fmt.Sprintf("%%r = call $F @llvm.powi($F %%a, i32 %d)", n))
+		fn.draw = moderates
+		fn.special = func(x, _ float64) float64 { return math.Pow(x, float64(n)) }
+		fn.precise = func(x, _ *big.Float) *big.Float { return pow(x, bm.Like(x, float64(n))) }
+		fns = append(fns, fn)
+	}
+	measure(t, onCPU, fns, formats[:3], *cpuTries/2, plain)
+}
+
+// TestGPUApproximations checks that afn gives the right function, if roughly.
+func TestGPUApproximations(t *testing.T) {
+	run, m := onGPU(t), formatOf(ir.Float)
+	for _, fn := range functions() {
+		fn.body = strings.ReplaceAll(cmp.Or(fn.body, ofFloat), "call $F", "call afn $F")
+		fn.draw = func(d dice) (x, y float64) { return d.sign() * (0.125 + d.Float64()*0.75), math.Round(d.upTo(4)) }
+		const tries = 200
+		op := fn.operation(m, tries)
+		results := run(t, plain, op)[0]
+		for i := op.tries() - tries; i < op.tries(); i++ { // the edge values come first
+			x, y := op.floats(i)
+			if got := math.Float64frombits(results[i]); m.ulps(got, fn.reference(m, x, y)) > 1<<13 {
+				t.Errorf("%s(%g, %g) gives %g", fn.name, x, y, got)
+				break
+			}
+		}
+	}
+}
 
 // A format is a float type that a float64 can hold.
 type format struct {
@@ -59,9 +118,9 @@ func (m format) edges() []float64 {
 
 // operation returns fn in the format m. Its operands and its result travel as doubles.
 func (fn *function) operation(m format, tries int) *operation {
-	body := cmp.Or(fn.body, "%r = call $F @llvm.$name($F %a)")
-	secondInt, seconds := body == ofFloatInt, []float64{0}
-	if strings.Contains(body, "%b)") {
+	body := cmp.Or(fn.body, ofFloat)
+	secondInt, seconds := strings.Contains(body, "fptosi"), []float64{0}
+	if fn.takesTwo() {
 		seconds = m.edges()
 	}
 	if m.Type != ir.Double {
@@ -74,7 +133,7 @@ func (fn *function) operation(m format, tries int) *operation {
 	add := func(x, y float64) {
 		if !secondInt {
 			y = m.round(y)
-		} else if y = float64(int32(min(max(y, math.MinInt32), math.MaxInt32))); y == 0 || y != y {
+		} else if y = math.Trunc(min(max(y, math.MinInt32), math.MaxInt32)); !isOrdinary(y) {
 			y = 0
 		}
 		op.operands = append(op.operands, math.Float64bits(m.round(x)), math.Float64bits(y))
@@ -91,16 +150,22 @@ func (fn *function) operation(m format, tries int) *operation {
 	return op
 }
 
+func (fn *function) takesTwo() bool { return strings.Contains(fn.body, "%b)") }
+
+// floats returns the operands of try i of a function.
+func (op *operation) floats(i int) (x, y float64) {
+	return math.Float64frombits(op.operands[2*i]), math.Float64frombits(op.operands[2*i+1])
+}
+
 func isOrdinary(x float64) bool { return x != 0 && math.Abs(x) < math.Inf(1) }
 
 // reference returns the true result, or nil for a NaN.
 func (fn *function) reference(m format, x, y float64) *big.Float {
 	special, precision := fn.special(x, y), uint(m.point+41)
-	takesFloats := fn.body == ofTwoFloats || fn.name == "powi"
 	switch {
 	case math.IsNaN(special):
 		return nil
-	case fn.precise == nil || !isOrdinary(x) || takesFloats && !isOrdinary(y):
+	case fn.precise == nil || !isOrdinary(x) || fn.takesTwo() && !isOrdinary(y):
 		return big.NewFloat(special)
 	}
 	return fn.precise(new(big.Float).SetPrec(precision).SetFloat64(x), new(big.Float).SetPrec(precision).SetFloat64(y))
@@ -144,7 +209,7 @@ func (fn *function) worstMisses(m format, op *operation, lists ...[]uint64) []mi
 	inParallel((op.tries()+batch-1)/batch, func(n int) {
 		local := make([]miss, len(lists))
 		for i := n * batch; i < min((n+1)*batch, op.tries()); i++ {
-			x, y := math.Float64frombits(op.operands[2*i]), math.Float64frombits(op.operands[2*i+1])
+			x, y := op.floats(i)
 			want := fn.reference(m, x, y)
 			for k, results := range lists {
 				got := math.Float64frombits(results[i])
@@ -169,12 +234,11 @@ func (m format) mayFlush(x, y float64, want *big.Float) bool {
 	return m.Type != ir.Double && (m.isSubnormal(x) || m.isSubnormal(y) || isTiny)
 }
 
-// testMaths checks the bounds, and logs a table of the worst errors.
-func testMaths(t *testing.T, run machine, tries int) {
-	fns := functions()
-	rows := make([]string, len(fns))
-	for _, m := range []format{formatOf(ir.Float), formatOf(ir.Double), formatOf(ir.Half), formatOf(ir.BFloat)} {
-		modes, count := []mode{plain, loose}, tries
+// measure checks the bounds, and logs a table of the worst errors.
+func measure(t *testing.T, run machine, fns []function, formats []format, tries int, modes ...mode) {
+	heading, rows := "| Function |", make([]string, len(fns))
+	for _, m := range formats {
+		modes, count := modes, tries
 		if m.Bits() == 16 { // computed in float, and few in number
 			modes, count = modes[:1], tries/16
 		}
@@ -182,6 +246,7 @@ func testMaths(t *testing.T, run machine, tries int) {
 		inParallel(len(fns), func(i int) { ops[i] = fns[i].operation(m, count) })
 		lists := make([][][]uint64, len(fns))
 		for _, mode := range modes {
+			heading += fmt.Sprintf(" %v%s |", m.Type, mode.label)
 			for i, results := range run(t, mode, ops...) {
 				lists[i] = append(lists[i], results)
 			}
@@ -190,13 +255,13 @@ func testMaths(t *testing.T, run machine, tries int) {
 			for k, worst := range fn.worstMisses(m, ops[i], lists[i]...) {
 				rows[i] += fmt.Sprintf(" %.2f |", worst.ulps)
 				if worst.ulps > fn.boundIn(m) {
-					t.Errorf("%s(%x, %x) in %v with {%s} gives %x, which is %.3g ulp off",
-						fn.name, worst.x, worst.y, m.Type, modes[k].attrs, worst.got, worst.ulps)
+					t.Errorf("%s(%x, %x) in %v%s gives %x, which is %.3g ulp off\n%s",
+						fn.name, worst.x, worst.y, m.Type, modes[k].label, worst.got, worst.ulps, ops[i].body)
 				}
 			}
 		}
 	}
-	table := "| Function | float | float, loose | double | double, loose | half | bfloat |\n|---|---|---|---|---|---|---|\n"
+	table := heading + "\n" + strings.Repeat("|---", strings.Count(heading, "|")-1) + "|\n"
 	for i, fn := range fns {
 		table += "| " + fn.name + " |" + rows[i] + "\n"
 	}

@@ -1,21 +1,25 @@
 package supply
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
 )
 
-// CheapenDivisions avoids the subroutine of some 80 instructions that ptxas calls to divide 64-bit integers by a
-// variable. Operands that turn out to fit are divided in 32 bits, and a loop that divides large numbers by the same
-// divisor multiplies by its reciprocal. A quotient and a remainder share the work. It keeps legal form.
-func CheapenDivisions(w *pass.Worker, f *ir.Body) {
-	for v := range f.AllInstrs() {
-		if isLongDivision(f, v) {
-			pass.State[cheapener](w).run(f, &w.CFG)
-			return
+// CheapenDivisions returns a pass that avoids the subroutine of some 80 instructions that ptxas calls to divide 64-bit
+// integers by a variable. Operands that turn out to be small take a shortcut, and a loop that divides large numbers by
+// the same divisor multiplies by its reciprocal. A quotient and a remainder share the work. It keeps legal form.
+func CheapenDivisions(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
+	return func(w *pass.Worker, f *ir.Body) {
+		for v := range f.AllInstrs() {
+			if isLongDivision(f, v) {
+				pass.State[cheapener](w).run(f, &w.CFG, target)
+				return
+			}
 		}
 	}
 }
@@ -28,9 +32,15 @@ func isLongDivision(f *ir.Body, v ir.Value) bool {
 type cheapener struct {
 	f      *ir.Body
 	cfg    *ir.CFG
+	target *nvptx.Target
 	loops  analysis.Loops
 	groups []group
 	latest map[division]int // the place in groups, plus one
+
+	// These are by Value.
+	place    []int32
+	chainOf  []ir.Value // the first instruction of the chain that gives it
+	computed []ir.Value // what stands for it on the way that is being built
 }
 
 // A group is the instructions that divide the same operands. The first dominates the others.
@@ -39,20 +49,20 @@ type group struct {
 	quotients, remainders []ir.Value
 }
 
-func (c *cheapener) run(f *ir.Body, cfg *ir.CFG) {
+func (c *cheapener) run(f *ir.Body, cfg *ir.CFG, target *nvptx.Target) {
 	cfg.Compute(f)
 	c.loops.Compute(f, cfg)
-	c.f, c.cfg, c.groups, c.latest = f, cfg, c.groups[:0], map[division]int{}
+	c.f, c.cfg, c.target, c.groups, c.latest = f, cfg, target, c.groups[:0], map[division]int{}
 	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
 			c.collect(v)
 		}
 	}
-	// Tests split blocks, so they come when the snapshots have served, and from the last.
+	// Shortcuts split blocks, so they come when the snapshots have served, and from the last.
 	reciprocals := map[division]ir.Value{}
-	others := slices.DeleteFunc(c.groups, func(g group) bool { return c.multiply(g, reciprocals) })
-	for _, g := range slices.Backward(others) {
-		c.test(g)
+	c.groups = slices.DeleteFunc(c.groups, func(g group) bool { return c.multiply(g, reciprocals) })
+	for _, chain := range slices.Backward(c.chains()) {
+		c.addShortcut(chain)
 	}
 }
 
@@ -91,12 +101,18 @@ func quotientTakenAway(f *ir.Body, v ir.Value) ir.Value {
 	return ir.None
 }
 
-func (c *cheapener) replace(g group, quotient, remainder ir.Value) {
-	for _, v := range g.quotients {
-		c.f.Replace(v, quotient)
-	}
-	for _, v := range g.remainders {
-		c.f.Replace(v, remainder)
+// results yields the instructions of g, each with whichever of quotient and remainder it gives.
+func (g group) results(quotient, remainder ir.Value) iter.Seq2[ir.Value, ir.Value] {
+	return func(yield func(v, result ir.Value) bool) {
+		for i, v := range slices.Concat(g.quotients, g.remainders) {
+			result := quotient
+			if i >= len(g.quotients) {
+				result = remainder
+			}
+			if !yield(v, result) {
+				return
+			}
+		}
 	}
 }
 
@@ -107,7 +123,7 @@ func isLikelyLarge(f *ir.Body, n ir.Value) bool {
 }
 
 // multiply replaces g with a multiplication by a reciprocal from ahead of its loop, and reports whether it did.
-// Indices are left to the test, as the loops that step through a grid often run once.
+// Indices are left to a shortcut, as the loops that step through a grid often run once.
 func (c *cheapener) multiply(g group, reciprocals map[division]ir.Value) bool {
 	f, d := c.f, divisionOf(c.f, g.first)
 	ahead := aheadOfLoops(c.cfg, &c.loops, f.BlockOf(g.first), f.BlockOf(d.divisor))
@@ -129,45 +145,8 @@ func (c *cheapener) multiply(g group, reciprocals map[division]ir.Value) bool {
 	short := b.Cmp(ir.UGE, r, divisor)
 	q = b.Select(short, b.BinaryConst(ir.OpAdd, q, 1), q)
 	r = b.Select(short, b.Binary(ir.OpSub, r, divisor), r)
-	c.replace(g, d.withSign(b, q, true), d.withSign(b, r, false))
+	for v, result := range g.results(d.withSign(b, q, true), d.withSign(b, r, false)) {
+		f.Replace(v, result)
+	}
 	return true
-}
-
-// test replaces g with a choice, at run time, between a 32-bit and a 64-bit division.
-func (c *cheapener) test(g group) {
-	f, d := c.f, divisionOf(c.f, g.first)
-	head, b := f.BlockOf(g.first), f.Before(g.first)
-	ways := []ir.Block{f.NewBlock(), f.NewBlock()}
-	join, entry := f.SplitBefore(g.first), b.In(head)
-	upper := entry.BinaryConst(ir.OpAnd, entry.Unary(ir.OpFreeze, entry.Binary(ir.OpOr, d.dividend, d.divisor)), -1<<32)
-	entry.CondBr(entry.Cmp(ir.EQ, upper, f.Zero(ir.I64)), ways[0], ways[1])
-
-	narrow := b.In(ways[0])
-	q32, r32 := g.divide(narrow, division{narrow.Convert(ir.OpTrunc, d.dividend, ir.I32), narrow.Convert(ir.OpTrunc, d.divisor, ir.I32), false})
-	q64, r64 := g.divide(b.In(ways[1]), d)
-	merge := func(short, long ir.Value) ir.Value {
-		if short == ir.None {
-			return ir.None
-		}
-		return f.Before(f.First(join)).Phi(ir.I64, []ir.Value{narrow.Convert(ir.OpZExt, short, ir.I64), long}, ways)
-	}
-	c.replace(g, merge(q32, q64), merge(r32, r64))
-	for _, way := range ways {
-		b.In(way).Br(join)
-	}
-}
-
-// divide adds one division, and returns those of its results that g needs.
-func (g group) divide(b ir.Builder, d division) (quotient, remainder ir.Value) {
-	divide, reduce := ir.OpUDiv, ir.OpURem
-	if d.signed {
-		divide, reduce = ir.OpSDiv, ir.OpSRem
-	}
-	if g.quotients == nil {
-		return ir.None, b.Binary(reduce, d.dividend, d.divisor)
-	}
-	if quotient = b.Binary(divide, d.dividend, d.divisor); g.remainders == nil {
-		return quotient, ir.None
-	}
-	return quotient, b.Binary(ir.OpSub, d.dividend, b.Binary(ir.OpMul, quotient, d.divisor))
 }

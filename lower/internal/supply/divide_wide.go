@@ -34,6 +34,10 @@ func (r *rewriter) shared(d division, compute func(division) ir.Value) ir.Value 
 func (r *rewriter) divideMagnitudes(d division) ir.Value {
 	t := ir.Int((r.f.Type(d.dividend).Bits() + 63) &^ 63)
 	both, n := ir.Struct(false, t, t), magnitude(r.Builder, d.dividend, d.signed, t)
+	if size := r.constantDivisor(d); size != nil && int(size.TrailingZeroBits()) == size.BitLen()-1 {
+		shift := r.BinaryConst(ir.OpLShr, n, int64(size.BitLen()-1))
+		return r.Build(both, shift, r.Binary(ir.OpAnd, n, r.f.BigConst(t, size.Sub(size, big.NewInt(1)))))
+	}
 	if t != ir.I128 {
 		return r.call("long_divide", t, "long_divide", both, n, magnitude(r.Builder, d.divisor, d.signed, t))
 	}
@@ -49,9 +53,9 @@ func preparedType() ir.Type { return ir.Struct(false, ir.I64, ir.I64, ir.I64) }
 // None unless the magnitude is known to fit.
 func (r *rewriter) preparedLimb(d division) (limb, prepared ir.Value) {
 	f := r.f
-	switch op := f.Op(d.divisor); {
-	case op == ir.OpConst:
-		return r.preparedConstant(d)
+	switch op, size := f.Op(d.divisor), r.constantDivisor(d); {
+	case size != nil && size.IsUint64():
+		return f.Const(ir.I64, size.Uint64()), preparedConstant(f, size.Uint64())
 	case op == ir.OpZExt || op == ir.OpSExt && d.signed:
 		narrow := division{divisor: f.Arg(d.divisor, 0), signed: op == ir.OpSExt}
 		if !isWide(f.Type(narrow.divisor)) {
@@ -70,18 +74,21 @@ func (r *rewriter) prepare(d division) ir.Value {
 	return r.call("divide", ir.I128, "prepare", preparedType(), magnitude(r.Builder, d.divisor, d.signed, ir.I64))
 }
 
-func (r *rewriter) preparedConstant(d division) (limb, prepared ir.Value) {
-	f := r.f
-	n, width := f.Big(d.divisor), f.Type(d.divisor).Bits()
+// constantDivisor returns the magnitude of d's divisor, or nil unless that is a constant other than zero.
+func (r *rewriter) constantDivisor(d division) *big.Int {
+	if r.f.Op(d.divisor) != ir.OpConst || r.f.IsZero(d.divisor) {
+		return nil
+	}
+	n, width := r.f.Big(d.divisor), r.f.Type(d.divisor).Bits()
 	if d.signed && n.BitLen() == width {
 		n.Sub(new(big.Int).Lsh(big.NewInt(1), uint(width)), n)
 	}
-	if !n.IsUint64() || n.Sign() == 0 {
-		return ir.None, ir.None
-	}
-	shift := 64 - n.BitLen()
-	normal := n.Uint64() << shift
-	reciprocal, _ := bits.Div64(^normal, ^uint64(0), normal)
-	word := func(x uint64) ir.Value { return f.Const(ir.I64, x) }
-	return word(n.Uint64()), f.Aggregate(preparedType(), word(normal), word(reciprocal), word(uint64(shift)))
+	return n
+}
+
+// preparedConstant returns what the routine prepare would give for n.
+func preparedConstant(f *ir.Body, n uint64) ir.Value {
+	shift := uint64(bits.LeadingZeros64(n))
+	reciprocal, _ := bits.Div64(^(n << shift), ^uint64(0), n<<shift)
+	return f.Aggregate(preparedType(), f.Const(ir.I64, n<<shift), f.Const(ir.I64, reciprocal), f.Const(ir.I64, shift))
 }
