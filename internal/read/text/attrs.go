@@ -125,7 +125,8 @@ func (p *parser) alignAttr() uint64 {
 }
 
 func (p *parser) alignment() uint64 {
-	start, align := p.start, p.unsigned()
+	start := p.start
+	align := p.unsigned()
 	p.check(start, build.CheckAlign(align))
 	return align
 }

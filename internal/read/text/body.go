@@ -160,7 +160,8 @@ func (p *parser) refuseInstruction() {
 }
 
 func (p *parser) phi() ir.Value {
-	start, flags := p.start, p.flags(ir.OpPhi)
+	start := p.start
+	flags := p.flags(ir.OpPhi)
 	t := p.typ()
 	p.values, p.blocks = p.values[:0], p.blocks[:0]
 	for more := p.kind == '['; more; more = p.moreOperands() {
@@ -217,7 +218,8 @@ func (p *parser) landingPad() ir.Value {
 }
 
 func (p *parser) sizedType() ir.Type {
-	start, t := p.start, p.typ()
+	start := p.start
+	t := p.typ()
 	if !t.IsSized() {
 		p.failAt(start, "the type %s has no size", t)
 	}

@@ -61,7 +61,8 @@ func (p *parser) operands(b ir.Builder, op ir.Op, flags ir.Flags, pred ir.Pred) 
 	if op == ir.OpGEP {
 		return p.gep(b, flags)
 	}
-	start, x := p.start, p.operand(b)
+	start := p.start
+	x := p.operand(b)
 	t := p.f.Type(x)
 	var err error
 	switch {
@@ -106,7 +107,8 @@ func (p *parser) indices() []uint64 {
 func (p *parser) gep(b ir.Builder, flags ir.Flags) ir.Value {
 	elem, base := p.typ(), len(p.values)
 	p.expect(',')
-	start, pointer := p.start, p.operand(b)
+	start := p.start
+	pointer := p.operand(b)
 	p.values = append(p.values, pointer)
 	for p.moreOperands() {
 		p.acceptWord("inrange")

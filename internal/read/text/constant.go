@@ -146,14 +146,16 @@ func (p *parser) splat(t ir.Type) ir.Value {
 }
 
 func (p *parser) memberType(want ir.Type) {
-	if start, t := p.start, p.typ(); t != want {
+	start := p.start
+	if t := p.typ(); t != want {
 		p.failAt(start, "this member has type %s, but %s is expected", t, want)
 	}
 }
 
 // aggregate reads a vector, an array or a struct.
 func (p *parser) aggregate(t ir.Type) ir.Value {
-	start, closers := p.start, p.openAggregate(t)
+	start := p.start
+	closers := p.openAggregate(t)
 	members := build.NewAggregate(p.f, t, p.values)
 	for n := 0; p.more(kind(closers[0]), n == 0); n++ {
 		if n == t.Len() {

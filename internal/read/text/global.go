@@ -98,7 +98,8 @@ func (s *scanner) variableOrAlias() {
 }
 
 func (s *scanner) variable(name token, q qualifiers) *ir.Global {
-	start, t := s.start, s.typ()
+	start := s.start
+	t := s.typ()
 	s.check(start, build.CheckVariable(t, !q.external))
 	g := s.declare(ir.Variable, name, t, q)
 	if !q.external {
@@ -110,7 +111,8 @@ func (s *scanner) variable(name token, q qualifiers) *ir.Global {
 func (s *scanner) alias(name token, q qualifiers) *ir.Global {
 	t := s.typ()
 	s.expect(',')
-	start, pointer := s.start, s.aliaseeType()
+	start := s.start
+	pointer := s.aliaseeType()
 	if !pointer.IsPointer() {
 		s.failAt(start, "the target of an alias must be a pointer, not %s", pointer)
 	}
@@ -166,7 +168,8 @@ func (s *scanner) function() {
 	}
 	q := s.qualifiers()
 	result, convention, _ := s.resultAttrs()
-	resultStart, resultType := s.start, s.typ()
+	resultStart := s.start
+	resultType := s.typ()
 	name := s.token
 	if !s.accept(global) {
 		s.expected("the name of a function")

@@ -93,7 +93,8 @@ func (p *parser) optionalAlign() uint64 {
 func (p *parser) ordering() (access ir.Access) {
 	if p.acceptWord("syncscope") {
 		p.expect('(')
-		start, name := p.start, p.stringLiteral()
+		start := p.start
+		name := p.stringLiteral()
 		var known bool
 		if access.Scope, known = upgrade.Scope(name); !known {
 			p.failAt(start, "unknown synchronisation scope %q", name)

@@ -9,7 +9,8 @@ import (
 
 // indexNode notes where "!0 = ..." is.
 func (s *scanner) indexNode() {
-	start, node := s.start, s.file.nodes.enter(s.num)
+	start := s.start
+	node := s.file.nodes.enter(s.num)
 	if node.Pos != 0 {
 		s.fail("redefinition of metadata %s", s.spelling(start))
 	}

@@ -278,7 +278,8 @@ func (p *parser) typeBody() typeDef {
 	}
 	outer := p.typeState
 	p.typeState = typeState{defining: true}
-	def.typ, def.members = p.typ(), p.members
+	def.typ = p.typ()
+	def.members = p.members
 	p.check(def.start, build.CheckMembers(def.members))
 	if p.guessed {
 		def.state, def.needs = unresolved, slices.Clip(p.waiting)
