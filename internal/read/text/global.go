@@ -90,9 +90,9 @@ func (s *scanner) variableOrAlias() {
 	for s.accept(',') {
 		s.variableOption(g)
 	}
-	for s.kind == groupID || s.kind == quoted {
+	for s.kind == groupID || s.atFuncAttr(isEntityWord) { // as in LLVM, even an align here has no effect
 		if !s.accept(groupID) {
-			s.stringAttr()
+			s.funcAttr(new(funcAttrs))
 		}
 	}
 }
