@@ -67,7 +67,7 @@ def model_step(name):
         )
         x = torch.randn(64, 3, 64, 64)
     x, model = x.cuda(), model.to("cuda", x.dtype)
-    compiled = torch.compile(model, fullgraph=True)
+    compiled = torch.compile(model)
 
     def step():
         model.zero_grad()
@@ -101,6 +101,7 @@ def serve(ptxc, compiler, workload, results):
     torch.manual_seed(0)
     step = model_step(workload) if workload in ("transformer", "cnn") else kernel_step(getattr(torch, workload))
     torch.save({name: result.cpu() for name, result in step().items()}, results)
+    kernel_times(step)  # the profiler is slow to start
     print("ready", file=replies, flush=True)
     for _ in sys.stdin:
         print(json.dumps(kernel_times(step)), file=replies, flush=True)
