@@ -53,6 +53,9 @@ func (e *emitter) inlineAsm(v ir.Value) {
 	e.bindFrom(v, start)
 }
 
+// hasTiedOperands reports whether inline assembly updates some of its inputs in place.
+func hasTiedOperands(site *ir.Site) bool { return strings.ContainsAny(site.Constraints, "0123456789") }
+
 func asmOutputs(t ir.Type) []ir.Type {
 	switch t.Kind() {
 	case ir.VoidKind:
@@ -94,7 +97,7 @@ func (e *emitter) asmInput(v ir.Value, constraint string, arg ir.Value, earlier 
 		if tied >= len(earlier) || earlier[tied].result == ir.Void || !FitsRegister(t) && t != earlier[tied].result {
 			e.fail(v, "the constraint %q names no output of its type", constraint)
 		}
-		e.move(earlier[tied].operand, e.asmRegister(arg, earlier[tied].class))
+		e.tie(earlier[tied].operand, e.asmRegister(arg, earlier[tied].class))
 		return earlier[tied].operand
 	case strings.HasSuffix(constraint, "m") && t.IsPointer():
 		return e.reg(arg).at(0)

@@ -53,7 +53,7 @@ func (c *coalescer) run(e *emitter) {
 	moves := e.phis.moves
 	c.order = c.order[:0]
 	for i, m := range moves {
-		if m.isLast {
+		if m.kind == sending {
 			c.addArrival(m)
 		}
 		if m.from.kind == register {
@@ -84,9 +84,10 @@ func (c *coalescer) linkMentions() {
 	for _, m := range c.e.phis.moves {
 		involve(m.to)
 		involve(m.from)
-		if m.isLast {
+		switch m.kind {
+		case sending:
 			c.ranges[m.to.key()].arrivals++
-		} else {
+		case receiving:
 			c.ranges[m.from.key()].value = m.to.key()
 		}
 	}

@@ -50,6 +50,7 @@ type emitter struct {
 	locChain              []*ir.Loc
 	templateOperands      []operand
 	asmOperands           []asmOperand
+	hasTies               bool // some inline assembly has tied operands
 }
 
 func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
@@ -87,7 +88,7 @@ func (e *emitter) function() []byte {
 	e.cfg.Compute(f)
 	e.plan()
 	order := e.orderBlocks()
-	e.trace.reset(f, e.preparePhis())
+	e.trace.reset(f, e.preparePhis() || e.hasTies)
 	e.signature.ofFunction(e.moduleWriter, f.Owner())
 	e.markLine(f.Owner().Loc())
 	e.receiveParams()

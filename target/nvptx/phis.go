@@ -31,8 +31,16 @@ type move struct {
 	offset   int32
 	time     instant
 	block    ir.Block
-	isLast   bool // it ends its block, and does not start it
+	kind     moveKind
 }
+
+type moveKind uint8
+
+const (
+	sending   moveKind = iota // a phi's operand, at the end of a predecessor
+	receiving                 // a loop's phi, at the start of the header
+	tying                     // an input of inline assembly, into the output that replaces it
+)
 
 // preparePhis reports whether the function has any.
 func (e *emitter) preparePhis() bool {
@@ -74,7 +82,7 @@ func (e *emitter) receivePhis(b ir.Block) {
 			if p.arrivals[phi] != e.spans[phi] {
 				e.trace.touch(arrival)
 				e.trace.touch(e.parts(phi)[i])
-				p.moves = append(p.moves, move{e.parts(phi)[i], arrival, int32(len(e.out)), e.trace.now, b, false})
+				p.moves = append(p.moves, move{e.parts(phi)[i], arrival, int32(len(e.out)), e.trace.now, b, receiving})
 			}
 		}
 	}
@@ -90,7 +98,7 @@ func (e *emitter) sendPhis(b ir.Block) {
 				from = e.inRegister(from)
 			}
 			if from.kind != undefined {
-				p.moves = append(p.moves, move{to: e.operandsOf(p.pending[i].to)[j], from: from, block: b, isLast: true})
+				p.moves = append(p.moves, move{to: e.operandsOf(p.pending[i].to)[j], from: from, block: b, kind: sending})
 			}
 		}
 	}
@@ -100,6 +108,14 @@ func (e *emitter) sendPhis(b ir.Block) {
 		m.offset, m.time = int32(len(e.out)), e.trace.now
 		e.trace.touch(m.from)
 	}
+}
+
+// tie notes a move that the coalescer should remove too: one between two wgmma instructions makes ptxas serialise them.
+func (e *emitter) tie(to, from operand) {
+	e.trace.tick()
+	e.trace.touch(from)
+	e.trace.touch(to)
+	e.phis.moves = append(e.phis.moves, move{to, from, int32(len(e.out)), e.trace.now, e.trace.block, tying})
 }
 
 // finishPhis rewrites the text with the coalescer's registers, and with the moves that are left.

@@ -18,7 +18,7 @@ type plan struct {
 func (e *emitter) plan() {
 	f := e.f
 	e.uses = analysis.CountUses(f, e.uses)
-	e.plans = dense.Reset(e.plans, f.NumValues())
+	e.plans, e.hasTies = dense.Reset(e.plans, f.NumValues()), false
 	order := e.cfg.Order()
 	for _, b := range order {
 		for phi := range f.Phis(b) {
@@ -62,7 +62,10 @@ func (e *emitter) planInstruction(v ir.Value) {
 		if !f.Site(v).Attrs.Has(ir.Pure) || !f.Type(v).IsFloat() || f.Site(v).Attrs.Has(ir.Convergent) {
 			e.exposeBits(v)
 		}
-	case ir.OpBitcast, ir.OpRet, ir.OpAsm, ir.OpExtractElement:
+	case ir.OpAsm:
+		e.hasTies = e.hasTies || hasTiedOperands(f.Site(v))
+		e.exposeBits(v)
+	case ir.OpBitcast, ir.OpRet, ir.OpExtractElement:
 		e.exposeBits(v)
 	}
 }
