@@ -130,8 +130,14 @@ class Run:
 
     def compilers(self):
         """Counts the kernels in the cache by the compiler that made them."""
-        found = (json.loads(ptx.with_suffix(".json").read_text()) for ptx in self.cache.rglob("*.ptx"))
-        return collections.Counter("ptxc" if "ptxc" in metadata else "stock" for metadata in found)
+        counts = collections.Counter()
+        for ptx in self.cache.rglob("*.ptx"):
+            metadata = ptx.with_suffix(".json")
+            if not metadata.exists():  # torch.compile drops a configuration that ptxas refuses, and says nothing
+                counts["refused"] += 1
+            else:
+                counts["ptxc" if "ptxc" in json.loads(metadata.read_text()) else "stock"] += 1
+        return counts
 
 
 def disagreements(workload, stock, ours):
@@ -167,9 +173,9 @@ def compare(ptxc, workloads, directory):
         for run in pair:
             run.process.stdin.close()
 
-    print(f"ptxc compiled {made['ptxc']} kernels, and {made['stock']} went to LLVM in its place")
-    if made["stock"]:
-        faults.append("kernels went to LLVM")
+    print(f"ptxc compiled {made['ptxc']} kernels; {made['stock']} went to LLVM in its place, and ptxas refused {made['refused']}")
+    if made["stock"] or made["refused"]:
+        faults.append("ptxc did not compile every kernel")
     if times:
         ratios = [mine / theirs for theirs, mine in times]
         mean, total = statistics.geometric_mean(ratios), sum(mine for _, mine in times) / sum(theirs for theirs, _ in times)
