@@ -36,6 +36,9 @@ func (c *call) nvvm(name string) (ir.Value, bool) {
 		const one = 0x3FF << 52
 		c.args = append([]ir.Value{c.f.Const(ir.Double, one)}, c.args...)
 		return c.plain(plainRow{ir.OpFDiv, ir.Double, ir.Double})
+	case "tanh.approx.f32":
+		c.flags |= ir.ApproxFunc
+		return c.keep("llvm.tanh.f32", computes)
 	case "h2f":
 		return c.fromHalfBits()
 	case "bf2h.rn", "bf2h.rn.ftz": // a subnormal bfloat is far too small for a half in any case
