@@ -18,9 +18,10 @@ func (e *VerifyError) Error() string { return e.Message }
 // A Verifier checks that bodies are well typed and in SSA form, in linear time.
 // The zero value is ready, and reuses its storage from one [Verifier.Check] to the next.
 type Verifier struct {
-	f       *Body
-	current Value // the instruction to blame
-	cfg     CFG
+	f        *Body
+	current  Value // the instruction to blame
+	expanded int
+	cfg      CFG
 
 	// By Value. For an instruction: whether it was checked. For a constant with operands: how many values it holds
 	// when spelled out. For a case of a switch: that switch.
@@ -47,7 +48,7 @@ func (c *Verifier) Check(f *Body) (err error) {
 			panic(raised)
 		}
 	}()
-	c.f, c.current, c.marks = f, None, dense.Reset(c.marks, f.NumValues())
+	c.f, c.current, c.expanded, c.marks = f, None, 0, dense.Reset(c.marks, f.NumValues())
 	if f.owner.kind == Function {
 		c.function()
 	} else {
@@ -184,13 +185,22 @@ func (c *Verifier) use(arg Value, b Block, atEnd bool) {
 		c.fail("an operand is a %s that gives no value", n.op)
 	case n.op.IsInstruction() && !c.cfg.IsReachable(b):
 	case n.block == NoBlock:
-		c.constant(arg, 0)
+		if size := c.constant(arg, 0); n.op.IsInstruction() {
+			c.expand(size)
+		}
 	case n.block == b:
 		if !atEnd && c.marks[arg] == 0 {
 			c.fail("an operand is used before the %s that defines it", n.op)
 		}
 	case !c.cfg.Dominates(n.block, b):
 		c.fail("the %s that defines an operand does not dominate this use: some path gets here without it", n.op)
+	}
+}
+
+// expand counts a use of a constant expression, as each becomes instructions of its own.
+func (c *Verifier) expand(size uint32) {
+	if c.expanded += int(size); c.expanded > len(c.f.args)+limit.FunctionSize {
+		c.fail("the constant expressions of the function hold more than %d values", limit.FunctionSize)
 	}
 }
 

@@ -124,6 +124,13 @@ func TestVerifyInstructions(t *testing.T) {
 		"zext cannot convert": func(f *ir.Body, b ir.Builder) {
 			b.Store(aPointer, f.ConstExpr().Convert(ir.OpZExt, f.Zero(ir.Ptr), ir.I64), 0)
 		},
+		"the constant expressions of the function hold more": func(f *ir.Body, b ir.Builder) {
+			x := f.Const(ir.I8, 1)
+			for range 20 {
+				x = f.ConstExpr().Binary(ir.OpAdd, x, x)
+			}
+			b.Select(aFlag, b.Binary(ir.OpAdd, x, x), x)
+		},
 		"a load that was removed": func(f *ir.Body, b ir.Builder) {
 			v := b.Load(ir.I8, aPointer, 0)
 			b.Store(aPointer, v, 0)

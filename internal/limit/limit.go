@@ -12,8 +12,10 @@ const (
 	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
 
-	TypeMembers   = 1 << 20 // members of a named type, with the named types in it spelled out
-	SplatLanes    = 1 << 24 // lanes of all wide splats in one text
-	NumeralLength = 1 << 14 // characters in a number
-	Properties    = 1 << 10 // string attributes of one function, and flags of one module
+	TypeMembers     = 1 << 20 // members of a named type, with the named types in it spelled out
+	SplatLanes      = 1 << 24 // lanes of all wide splats in one text
+	Unpacked        = 1 << 22 // values that bitcode may unpack to, beyond UnpackedPerByte for each of its bytes
+	UnpackedPerByte = 64
+	NumeralLength   = 1 << 14 // characters in a number
+	Properties      = 1 << 10 // string attributes of one function, and flags of one module
 )

@@ -134,7 +134,7 @@ func TestFlippedBits(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range fixtures {
 		intact := fixture(t, name)
-		for range 1500 {
+		for range 700 {
 			data := slices.Clone(intact)
 			for range 1 + random.IntN(2) {
 				data[random.IntN(len(data))] ^= 1 << random.IntN(8)

@@ -50,6 +50,7 @@ func (d *decoder) finishCall(attrs uint64, flags ir.Flags, hasType bool) slot {
 	case d.constantEntry(id).isAsm():
 		site := *d.arguments(key)
 		d.constantEntry(id).describeAsm(&site)
+		d.spendBytes(len(site.Name) + len(site.Constraints))
 		v = d.flagged(d.b.Call(ir.OpAsm, &site, d.args...), flags)
 	default:
 		callee := d.slotOf(id).value
@@ -91,6 +92,7 @@ func (d *decoder) arguments(key siteKey) *ir.Site {
 // newSite describes a call that has the given arguments after those that its type lists.
 func (d *decoder) newSite(key siteKey, extra []slot) *ir.Site {
 	_, params := d.signature(key.typeID)
+	d.spend(len(key.attrs.params))
 	site := &ir.Site{Type: d.typ(key.typeID), Attrs: key.attrs.attrs, Result: key.attrs.result}
 	site.Params = key.attrs.forParams(len(params)+len(extra), func(i int) ir.Type {
 		if i < len(params) {

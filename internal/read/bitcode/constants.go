@@ -141,8 +141,20 @@ func (c *constantBuilder) require(ok bool) {
 	}
 }
 
+func (c *constantBuilder) charge() {
+	switch {
+	case c.t.IsVector() && (c.code == constInt || c.code == constWideInt || c.code == constFloat): // it fills all lanes
+		c.spend(c.t.Len())
+	case c.code == constAggregate || c.f.Owner().Kind() == ir.Function:
+		c.spend(len(c.operands))
+	default:
+		c.spendBytes(len(c.operands))
+	}
+}
+
 func (c *constantBuilder) build() ir.Value {
 	f, t := c.f, c.t
+	c.charge()
 	switch c.code {
 	case constNull:
 		return f.Zero(t)

@@ -57,7 +57,9 @@ func (f *file) load(g *ir.Global, decode func(*decoder)) (_ *ir.Body, err error)
 	defer catch(&err, d.place)
 	d.reset(g)
 	decode(d)
-	return d.scratch.Finish(), nil
+	body := d.scratch.Finish()
+	f.spend(body.NumValues())
+	return body, nil
 }
 
 func (d *decoder) place(message string) *diag.Diagnostic {

@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -138,6 +139,19 @@ func TestFaults(t *testing.T) {
 				t.Errorf("got %v, want an error with %q", err, test.want)
 			}
 		})
+	}
+}
+
+func TestSharedConstantsAreBounded(t *testing.T) {
+	const variables = 200
+	items := []item{block(typeBlock, rec(typeVector, limit.VectorLanes, 1), rec(typeInt, 8))}
+	items = append(items, slices.Repeat([]item{rec(moduleVariable, 0, 2, variables+1, 0)}, variables)...)
+	m, err := Read(&ir.Source{}, moduleOf(append(items, block(constantsBlock, rec(constSetType, 0), rec(constInt, 2)))...))
+	for i := 0; err == nil && i < variables; i++ {
+		_, err = m.Globals()[i].Load()
+	}
+	if err == nil || !strings.Contains(err.Error(), "unpacks to more than the limit") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -96,6 +96,7 @@ func (f *file) readNames() {
 			panic(refuse("truncated or damaged bitcode: a name lies outside the table of strings"))
 		}
 		s.name = f.stringTable[offset : offset+size]
+		f.spendBytes(len(s.name))
 	}
 }
 
@@ -173,6 +174,7 @@ func (f *file) declareFunction(s *symbol, o operands) {
 	}
 	typeID := f.functionTypeID(o[functionTypeID])
 	_, params := f.signature(typeID)
+	f.spend(len(params) + len(attrs.params))
 	g := f.add(s, f.typ(typeID), must(build.Space(o.at(functionSpace))), o[functionLinkage])
 	check(build.CheckFuncLinkage(g.Linkage(), defined))
 	g.SetAlign(alignment(o.at(functionAlign)))

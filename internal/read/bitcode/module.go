@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -63,6 +65,7 @@ func Is(data []byte) bool {
 func Read(source *ir.Source, data []byte) (_ *ir.Module, err error) {
 	defer catch(&err, func(message string) *diag.Diagnostic { return diag.At(source, 0, "%s", message) })
 	f := &file{module: ir.NewModule(source)}
+	f.budget.Store(limit.Unpacked + limit.UnpackedPerByte*int64(len(data)))
 	f.scanFile(unwrap(data))
 	f.readTypes()
 	f.readAttributes()
@@ -104,6 +107,21 @@ type file struct {
 	allocaSpace ir.Space
 
 	decoders sync.Pool
+	budget   atomic.Int64
+}
+
+// spend counts the work of building n values. What a file holds once may be copied for each use, so without a bound
+// a small file could take any time and room.
+func (f *file) spend(n int) {
+	if f.budget.Add(-int64(n)) < 0 {
+		panic(refuse("the bitcode unpacks to more than the limit of %d values and %d for each byte", limit.Unpacked, limit.UnpackedPerByte))
+	}
+}
+
+// spendBytes is like spend, for text and data.
+func (f *file) spendBytes(n int) {
+	const bytesPerValue = 32
+	f.spend(n / bytesPerValue)
 }
 
 // unwrap strips the header that some platforms put ahead of bitcode.
