@@ -1,0 +1,140 @@
+package lower
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
+)
+
+// rewrite gives the pointers the spaces that were found, and casts one back where a user needs it generic.
+func (s *spaceInference) rewrite() {
+	f := s.f
+	for _, v := range s.derived {
+		s.pointers[v].retyped = s.spaceOf(v) != nvptx.Generic
+	}
+	for v := range s.pointers {
+		if s.pointers[v].retyped {
+			f.SetType(ir.Value(v), ir.Pointer(s.pointers[v].space))
+		}
+	}
+	casts := s.stack[:0]
+	for v := range f.AllInstrs() {
+		if int(v) >= len(s.pointers) { // one of our own casts
+			continue
+		}
+		if f.Op(v) == ir.OpAddrSpaceCast && s.spaceOf(f.Arg(v, 0)) != nvptx.Generic && s.spaceOf(f.Arg(v, 0)) == f.Type(v).Space() {
+			casts = append(casts, v, s.specific(f.Arg(v, 0), f.Type(v)))
+		} else {
+			s.rewriteOperands(v)
+		}
+	}
+	for i := 0; i < len(casts); i += 2 {
+		f.Replace(casts[i], casts[i+1])
+	}
+	s.stack = casts
+}
+
+func (s *spaceInference) rewriteOperands(v ir.Value) {
+	f, op := s.f, s.f.Op(v)
+	if s.pointers[v].retyped && op != ir.OpAlloca {
+		for i := range f.NumArgs(v) {
+			switch arg := f.Arg(v, i); {
+			case op == ir.OpPtrAdd && i == 1:
+				f.SetArg(v, i, s.narrowOffset(v, arg))
+			case f.Type(arg).IsPointer():
+				f.SetArg(v, i, s.specific(arg, f.Type(v)))
+			}
+		}
+		return
+	}
+	if op == ir.OpIntrinsic && f.NumArgs(v) > 0 {
+		s.specializeIntrinsic(v)
+	}
+	comparesLikes := op == ir.OpICmp && s.spaceOf(f.Arg(v, 0)) == s.spaceOf(f.Arg(v, 1))
+	for i := range f.NumArgs(v) {
+		arg := f.Arg(v, i)
+		switch space := s.spaceOf(arg); {
+		case space == nvptx.Generic, op == ir.OpIntrinsic && i == 0 && f.Type(arg) != ir.Ptr && f.Site(v).Type.Params()[0] == f.Type(arg):
+		case comparesLikes && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr), accessesThrough(f, v, i, space):
+			f.SetArg(v, i, s.specific(arg, ir.Pointer(space)))
+		case s.pointers[arg].retyped:
+			f.SetArg(v, i, s.twin(arg, ir.Ptr))
+		}
+	}
+}
+
+// matrixIntrinsics are overloaded on the space of their first operand, which ends their name.
+var matrixIntrinsics = [...]struct {
+	prefix string
+	spaces []ir.Space
+}{
+	{"llvm.nvvm.wmma.", []ir.Space{nvptx.Global, nvptx.Shared}},
+	{"llvm.nvvm.ldmatrix.", []ir.Space{nvptx.Shared}},
+	{"llvm.nvvm.stmatrix.", []ir.Space{nvptx.Shared}},
+}
+
+func (s *spaceInference) specializeIntrinsic(v ir.Value) {
+	f := s.f
+	site, space := f.Site(v), s.spaceOf(f.Arg(v, 0))
+	stem, overloaded := strings.CutSuffix(site.Name, ".p0")
+	for _, family := range matrixIntrinsics {
+		if overloaded && slices.Contains(family.spaces, space) && strings.HasPrefix(stem, family.prefix) {
+			special, params := *site, slices.Clone(site.Type.Params())
+			params[0] = ir.Pointer(space)
+			special.Name, special.Type = stem+".p"+strconv.Itoa(int(space)), ir.Func(site.Type.Result(), params, false)
+			f.SetSite(v, &special)
+			f.SetArg(v, 0, s.specific(f.Arg(v, 0), params[0]))
+		}
+	}
+}
+
+func (s *spaceInference) narrowOffset(v, offset ir.Value) ir.Value {
+	f, t := s.f, s.w.Layout.IntPtr(s.f.Type(v))
+	if n, constant := f.Int(offset); constant {
+		return f.SignedConst(t, n)
+	}
+	return f.Before(v).Resize(ir.OpSExt, offset, t)
+}
+
+// accessesThrough reports whether operand i of v is an address that can as well be in the given space.
+func accessesThrough(f *ir.Body, v ir.Value, i int, space ir.Space) bool {
+	op := f.Op(v)
+	if op == ir.OpLoad || i == 1 && (op == ir.OpMemCpy || op == ir.OpMemMove) {
+		return true
+	}
+	return op.HasAccess() && i == 0 && space != nvptx.Const && space != nvptx.Param
+}
+
+// specific returns v as a pointer of type t.
+func (s *spaceInference) specific(v ir.Value, t ir.Type) ir.Value {
+	switch {
+	case s.spaceOf(v) == nvptx.Generic: // undefined
+		return s.f.Undef(t)
+	case s.pointers[v].retyped:
+		return v
+	}
+	return s.twin(v, t)
+}
+
+// twin returns the cast of v to t, which is made once, right after v.
+func (s *spaceInference) twin(v ir.Value, t ir.Type) ir.Value {
+	f, p := s.f, &s.pointers[v]
+	if p.twin == ir.None {
+		p.twin = after(f, v).Op(ir.OpAddrSpaceCast, t, 0, v)
+	}
+	return p.twin
+}
+
+// after returns a builder at the first place where v can be used.
+func after(f *ir.Body, v ir.Value) ir.Builder {
+	switch {
+	case f.BlockOf(v) == ir.NoBlock:
+		return f.Before(f.First(ir.Entry))
+	case f.Op(v) == ir.OpPhi:
+		return f.Before(f.FirstNonPhi(f.BlockOf(v)))
+	}
+	return f.Before(f.Next(v))
+}
