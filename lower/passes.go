@@ -45,6 +45,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "divide", Level: 1, Func: opt.ExpandDivision}, // after simplifying, which narrows divisions
+		{Name: "subnormals", Level: 1, Func: skipSubnormalTests},
 		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
 		{Name: "strength", Level: 1, Func: reduceStrength},

@@ -101,6 +101,10 @@ func (e *emitter) intOperation(v ir.Value) {
 		e.wideProduct(v)
 		return
 	}
+	if f.Op(v) == ir.OpMul && t == ir.I64 && e.isHot(v) && e.raw(f.Arg(v, 1)).kind == register {
+		e.multiplyHalves(v)
+		return
+	}
 	row := &intOps[f.Op(v)]
 	name := opcode{row.name, e.class(t.Scalar()).integer(row.signed)}
 	var sources [2]operand
@@ -127,6 +131,33 @@ func (e *emitter) wideProduct(v ir.Value) {
 		y = e.value(f.Arg(f.Arg(v, 1), 0))
 	}
 	e.emit(opcode{"mul.wide", x.class.integer(signed)}, e.define(v), x, y)
+}
+
+func (e *emitter) isHot(v ir.Value) bool {
+	return e.unit.Level > 0 && e.loops.Depth(e.f.BlockOf(v)) > 0
+}
+
+// multiplyHalves gives a 64-bit product in three instructions, where ptxas takes four, and a square with two multiplications.
+func (e *emitter) multiplyHalves(v ir.Value) {
+	halves := func(o operand) (low, high operand) {
+		low, high = e.fresh(b32), e.fresh(b32)
+		e.emit(opcode{"mov.b64"}, low.first(), high.last(), o)
+		return low, high
+	}
+	x, y := e.f.Arg(v, 0), e.f.Arg(v, 1)
+	xLow, xHigh := halves(e.reg(x))
+	yLow, yHigh := xLow, xHigh
+	if x != y {
+		yLow, yHigh = halves(e.reg(y))
+	}
+	low, high := halves(e.temp(b64, opcode{"mul.wide.u32"}, xLow, yLow))
+	if x == y {
+		yHigh = e.shifted(xHigh, 1)
+	} else {
+		high = e.temp(b32, opcode{"mad.lo.s32"}, xHigh, yLow, high)
+	}
+	high = e.temp(b32, opcode{"mad.lo.s32"}, xLow, yHigh, high)
+	e.emit(opcode{"mov.b64"}, e.define(v), low.first(), high.last())
 }
 
 func (e *emitter) addOrSub(v ir.Value) {
