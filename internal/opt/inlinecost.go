@@ -20,7 +20,12 @@ const (
 
 	// inlineGrowth is how many instructions one function may gain from callees that are not tiny.
 	inlineGrowth = 1 << 15
+	// inlineDepth is how many times over they may have been inlined. Each level optimises all below it again.
+	inlineDepth = 48
 )
+
+// growth is what inlining has added to a function, tiny callees aside.
+type growth struct{ size, depth int }
 
 // A summary is what callers need to know of an optimised function.
 type summary struct {
@@ -74,10 +79,11 @@ func (o *optimizer) inlineWorthwhile(w *pass.Worker, f *ir.Body) bool {
 			return false
 		}
 		if s.size > inlineTinySize {
-			if *grown+s.size > inlineGrowth {
+			depth := o.grown[callee.Index()].depth + 1
+			if grown.size+s.size > inlineGrowth || depth > inlineDepth {
 				return false
 			}
-			*grown += s.size
+			*grown = growth{grown.size + s.size, max(grown.depth, depth)}
 		}
 		return true
 	})

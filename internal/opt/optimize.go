@@ -47,13 +47,13 @@ var tidying = []pass.Pass{
 type optimizer struct {
 	summaries []summary // filled in between levels, so all workers see the same
 	uses      []int32
-	grown     []int // by inlining
+	grown     []growth
 }
 
 // optimize takes the functions from the leaves of the call graph up, those of one level in parallel.
 func optimize(u *pass.Unit, lib tli.Library) {
 	functions, n := u.Functions(), u.Module.NumIndices()
-	o := &optimizer{make([]summary, n), make([]int32, n), make([]int, n)}
+	o := &optimizer{make([]summary, n), make([]int32, n), make([]growth, n)}
 	graph := findReferences(u, functions)
 	graph.sort(functions)
 	o.countUses(u, graph)
