@@ -57,7 +57,7 @@ func (c *call) generic(name string) (ir.Value, bool) {
 		return v, ok
 	}
 	if strings.HasPrefix(name, "experimental.") {
-		return c.experimental(name[len("experimental."):])
+		return c.experimental()
 	}
 	if onlyComputes(name) {
 		return c.keep(opaqueName(c.site.Name), computes)
@@ -158,12 +158,12 @@ func onlyComputes(name string) bool {
 }
 
 // experimental upgrades the intrinsics that have since left that namespace.
-func (c *call) experimental(name string) (ir.Value, bool) {
+func (c *call) experimental() (ir.Value, bool) {
 	full := opaqueName(c.site.Name)
-	suffixes := full[len("llvm.experimental.")+len(name):]
+	mangled := strings.Replace(full[len("llvm.experimental."):], "reduce.v2.", "reduce.", 1)
+	name := baseName(mangled)
+	suffixes := mangled[len(name):]
 	switch name {
-	case "vector.reduce.fadd", "vector.reduce.fmul", "vector.reduce.v2.fadd", "vector.reduce.v2.fmul":
-		name = "vector.reduce." + name[len(name)-len("fadd"):]
 	case "vector.compress", "vector.extract.last.active", "vector.match", "cttz.elts":
 		return c.keep(full, computes)
 	}

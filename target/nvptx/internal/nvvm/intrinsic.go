@@ -18,7 +18,8 @@ import (
 const Prefix = "llvm.nvvm."
 
 // In signature and template, #N stands for the value of group N of the name. A template that is only an opcode
-// takes the results and then the operands in their order.
+// takes the results and then the operands in their order. Rows that differ in the values of their immediates follow
+// each other and have the same name.
 type row struct {
 	name, signature, template string
 	attrs                     ir.Attr
@@ -107,10 +108,16 @@ func (c *Cache) Lookup(site *ir.Site) (*Intrinsic, error) {
 func lookup(name string, t ir.Type) (*Intrinsic, error) {
 	var in Intrinsic
 	var expected []string
+	short, groups := name[len(Prefix):], make([]string, 0, maxGroups)
 	for i := range families {
-		for _, r := range families[i].rows {
-			match(r.name, name[len(Prefix):], nil, func(groups []string) {
-				sig, template := families[i].instantiate(r, groups)
+		family := &families[i]
+		for j := range family.rows {
+			r := &family.rows[j]
+			if !mayMatch(r.name, short) {
+				continue
+			}
+			match(r.name, short, groups, func(groups []string) {
+				sig, template := family.instantiate(r, groups)
 				if !sig.accepts(t) {
 					expected = append(expected, sig.funcType().String())
 					return
@@ -118,9 +125,9 @@ func lookup(name string, t ir.Type) (*Intrinsic, error) {
 				in.Site = &ir.Site{Name: name, Type: t, Attrs: r.attrs, Params: sig.attributes(), Bound: bound(name)}
 				in.forms = append(in.forms, Form{r.need, sig.params, template})
 			})
-		}
-		if in.Site != nil {
-			return &in, nil
+			if in.Site != nil && (j+1 == len(family.rows) || family.rows[j+1].name != r.name) {
+				return &in, nil
+			}
 		}
 	}
 	if expected == nil {
@@ -129,7 +136,7 @@ func lookup(name string, t ir.Type) (*Intrinsic, error) {
 	return nil, fmt.Errorf("%s is called as %v, but its type is %s", name, t, strings.Join(slices.Compact(expected), " or "))
 }
 
-func (f *family) instantiate(r row, groups []string) (signature, string) {
+func (f *family) instantiate(r *row, groups []string) (signature, string) {
 	text, template := substitute(r.signature, groups), substitute(r.template, groups)
 	if f.operands != nil {
 		text, template = f.operands(strings.Fields(text), template)

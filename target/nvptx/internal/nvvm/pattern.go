@@ -2,6 +2,13 @@ package nvvm
 
 import "strings"
 
+const maxGroups = 10 // each has a digit
+
+// mayMatch is a quick test that rules out most patterns.
+func mayMatch(pattern, name string) bool {
+	return pattern[0] == '{' || name != "" && pattern[0] == name[0]
+}
+
 // match calls found for each way in which name fits pattern, with the values of the pattern's groups.
 //
 // A group {a|b=c|} stands for one of its choices. The value of a choice is what follows "=", or else its own text.
@@ -61,10 +68,11 @@ func isMangling(s string) bool {
 
 // substitute replaces each #N in text with the value of group N.
 func substitute(text string, groups []string) string {
-	if len(groups) == 0 {
+	if !strings.Contains(text, "#") {
 		return text
 	}
 	var out strings.Builder
+	out.Grow(2 * len(text))
 	for {
 		before, after, more := strings.Cut(text, "#")
 		out.WriteString(before)

@@ -55,7 +55,7 @@ func parseSignature(text string) signature {
 }
 
 func parseParams(text string) []param {
-	var params []param
+	params := make([]param, 0, 4)
 	for word := range strings.FieldsSeq(text) {
 		var p param
 		word, p.readOnly = strings.CutPrefix(word, "&")
@@ -183,7 +183,7 @@ func (s signature) attributes() []ir.Param {
 
 // operandList spells the results and then the operands, for a template that is only an opcode.
 func (s signature) operandList() string {
-	var list []string
+	list := make([]string, 0, 8)
 	if len(s.results) > 0 {
 		list = append(list, "$d0")
 	}
@@ -199,7 +199,7 @@ func (s signature) operandList() string {
 		}
 		list = append(list, marker+strconv.Itoa(i))
 	}
-	if list == nil {
+	if len(list) == 0 {
 		return ""
 	}
 	return " " + strings.Join(list, ", ")
