@@ -65,7 +65,7 @@ var version = regexp.MustCompile(`\.version (\S+)`)
 // compare settles the outcome of each kernel, on the first target where both compilers give code that assembles.
 func compare(dir string, kernels []*kernel) error {
 	for _, t := range targets {
-		byVersion := map[string][]*kernel{} // so that none gains from the version that another needs
+		batches := map[string][]*kernel{} // by version, so that none gains from what another needs
 		for _, k := range kernels {
 			if k.outcome != invalid && k.outcome != alone {
 				continue
@@ -78,11 +78,11 @@ func compare(dir string, kernels []*kernel) error {
 				continue
 			}
 			if v := string(version.FindSubmatch(ptx)[1]); t.features != "+ptx63" || v == "6.3" {
-				byVersion[v] = append(byVersion[v], k)
+				batches[v+k.triple()] = append(batches[v+k.triple()], k)
 			}
 		}
-		for _, v := range slices.Sorted(maps.Keys(byVersion)) {
-			if err := compareOn(dir, t, byVersion[v]); err != nil {
+		for _, key := range slices.Sorted(maps.Keys(batches)) {
+			if err := compareOn(dir, t, batches[key]); err != nil {
 				return err
 			}
 		}

@@ -16,8 +16,18 @@ type kernel struct {
 	note                    string
 }
 
+// triple gives OpenCL's to the texture fetches that take a sampler, as only that has samplers of their own.
+func (k *kernel) triple() string {
+	isFetch := strings.HasPrefix(k.callee, "llvm.nvvm.tex.") || strings.HasPrefix(k.callee, "llvm.nvvm.tld4.")
+	if isFetch && !strings.Contains(k.callee, ".unified.") {
+		return "nvptx64-nvidia-nvcl"
+	}
+	return "nvptx64-nvidia-cuda"
+}
+
+// module joins kernels that have the same triple.
 func module(kernels []*kernel) []byte {
-	text := []byte(`target triple = "nvptx64-nvidia-cuda"
+	text := []byte(`target triple = "` + kernels[0].triple() + `"
 @texture = internal addrspace(1) global i64 0
 @query = private constant [12 x i8] c"__CUDA_ARCH\00"
 !nvvm.annotations = !{!0}

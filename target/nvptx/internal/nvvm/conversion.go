@@ -10,7 +10,7 @@ const (
 
 var (
 	satfinite  = Need{80, 81, nil}
-	cvtFP8     = Need{89, 78, nil}
+	cvtFP8     = Need{89, 81, nil}
 	cvtNarrow  = Need{100, 86, blackwell}
 	stochastic = Need{100, 87, []Arch{{100, 'a'}, {103, 'a'}}}
 )
@@ -25,7 +25,9 @@ var conversionRows = []row{
 	{"d2f." + rounding + ftz, "f32 = f64", "cvt.#0#1.f32.f64", computes, always},
 	{"f2h.rn" + ftz, "i16 = f32", "cvt.rn#0.f16.f32", computes, always},
 
-	{"f2{f16|bf16}.{rn|rz}" + relu, "#0 = f32", "cvt.#1#2.#0.f32", computes, sm80},
+	{"f2f16.{rn|rz}", "f16 = f32", "cvt.#0.f16.f32", computes, always},
+	{"f2f16.{rn|rz}.relu", "f16 = f32", "cvt.#0.relu.f16.f32", computes, sm80},
+	{"f2bf16.{rn|rz}" + relu, "bf16 = f32", "cvt.#0#1.bf16.f32", computes, sm80},
 	{"f2{f16|bf16}.{rn|rz}" + relu + ".satfinite", "#0 = f32", "cvt.#1#2.satfinite.#0.f32", computes, satfinite},
 	{"ff2{f16x2|bf16x2}.{rn|rz}" + relu, "#0 = f32*2", "cvt.#1#2.#0.f32", computes, sm80},
 	{"ff2{f16x2|bf16x2}.{rn|rz}" + relu + ".satfinite", "#0 = f32*2", "cvt.#1#2.satfinite.#0.f32", computes, satfinite},

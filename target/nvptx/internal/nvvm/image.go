@@ -54,7 +54,7 @@ func textureOperands(words []string, opcode string) (signature, template string)
 var surfaceRows = []row{
 	{"suld" + flatImage + surfaceData + outOfBounds, "load #0 #1", "suld.b.#0.#1.#2", reads, always},
 	{"sust.b" + flatImage + surfaceData + outOfBounds, "store #0 #1", "sust.b.#0.#1.#2", orders, always},
-	{"sust.p" + flatImage + ".{i8=b8|i16=b16|i32=b32|v2i8=v2.b8|v2i16=v2.b16|v2i32=v2.b32|v4i8=v4.b8|v4i16=v4.b16|v4i32=v4.b32}.trap", "store #0 #1", "sust.p.#0.#1.trap", orders, always},
+	{"sust.p" + flatImage + ".{i32=b32|v2i32=v2.b32|v4i32=v4.b32}.trap", "store #0 #1", "sust.p.#0.#1.trap", orders, always},
 }
 
 func surfaceOperands(words []string, opcode string) (signature, template string) {

@@ -130,6 +130,9 @@ func lookup(name string, t ir.Type) (*Intrinsic, error) {
 			}
 		}
 	}
+	if expected == nil && strings.HasPrefix(short, "sust.p.") {
+		return nil, errors.New("PTX has no instruction for " + name + ": a formatted store takes 32-bit channels and traps")
+	}
 	if expected == nil {
 		return nil, errors.New("unknown intrinsic " + name)
 	}

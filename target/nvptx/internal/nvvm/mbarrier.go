@@ -9,7 +9,7 @@ const (
 	tryParity = "mbarrier.try.wait.parity{=i32|.tl=i32 i32}"
 )
 
-var relaxedBarrier = Need{90, 80, nil}
+var relaxedBarrier = Need{90, 86, nil}
 
 var mbarrierRows = []row{
 	{"mbarrier.init", "= p0 i32", "mbarrier.init.b64", synchronises, sm80},

@@ -13,7 +13,6 @@ const (
 
 var (
 	exactDatacentre = []Arch{{100, 'a'}, {103, 'a'}, {110, 'a'}}
-	exactTensorCore = Need{100, 86, exactDatacentre}
 	byteTensorCore  = Need{100, 86, []Arch{{100, 'a'}, {110, 'a'}}}
 	scaledOutput    = Need{100, 86, []Arch{{100, 'f'}}}
 )
@@ -29,7 +28,7 @@ var tensorMemoryRows = []row{
 		"tcgen05.commit.cta_group::#1" + commit + ".multicast::cluster.b64", synchronises, tensorCore},
 	{"tcgen05.wait.{ld|st}", "=", "tcgen05.wait::#0.sync.aligned", synchronises, tensorCore},
 	{"tcgen05.fence.{before|after}.thread.sync", "=", "tcgen05.fence::#0_thread_sync", orders, tensorCore},
-	{"tcgen05.shift.down" + ctaGroup, "= p6", "tcgen05.shift.cta_group::#0.down", synchronises, exactTensorCore},
+	{"tcgen05.shift.down" + ctaGroup, "= p6", "tcgen05.shift.cta_group::#0.down", synchronises, Need{100, 86, exactDatacentre}},
 	{"tcgen05.cp.{128x256b|4x256b|128x128b|32x128b_warpx4=32x128b.warpx4|64x128b_warpx2_02_13=64x128b.warpx2::02_13|64x128b_warpx2_01_23=64x128b.warpx2::01_23}" +
 		"{|.b6x16_p32=.b8x16.b6x16_p32|.b4x16_p64=.b8x16.b4x16_p64}" + ctaGroup,
 		"= p6 i64", "tcgen05.cp.cta_group::#2.#0#1 $m0, $r1", synchronises, tensorCore},
@@ -67,6 +66,7 @@ const (
 	mma5      = "tcgen05.mma{|.sp}"
 	ws5       = "tcgen05.mma.ws{|.sp}.{shared|tensor}{|.zero_col_mask=mask}"
 	laneMask  = "{|.disable_output_lane.cg1=cg1|.disable_output_lane.cg2=cg2}"
+	fp4Blocks = ".{mxf4.block_scale|mxf4.block_scale.block32|mxf4nvf4.block_scale.block16|mxf4nvf4.block_scale.block32}"
 	anySource = ".{shared|tensor}"
 )
 
@@ -82,15 +82,10 @@ var tensorMultiplyRows = []row{
 	{ws5, "0..2 #0 #1 #2 ws", "tcgen05.mma.ws#0", orders, tensorCore},
 	{ws5, "3 #0 #1 #2 ws", "tcgen05.mma.ws#0", orders, byteTensorCore},
 
-	{mma5 + anySource + ".mxf8f6f4.block_scale", "scaled #0 #1", "tcgen05.mma#0.kind::mxf8f6f4.block_scale", orders, tensorCore},
-	{mma5 + anySource + ".mxf8f6f4.block_scale.block32", "scaled #0 #1", "tcgen05.mma#0.kind::mxf8f6f4.block_scale.block32", orders, Need{100, 88, datacentre}},
-	{"tcgen05.mma" + anySource + ".mxf4.block_scale", "scaled #0", "tcgen05.mma.kind::mxf4.block_scale", orders, tensorCore},
-	{"tcgen05.mma.sp" + anySource + ".mxf4.block_scale", "scaled .sp #0", "tcgen05.mma.sp.kind::mxf4.block_scale", orders, exactTensorCore},
+	{mma5 + anySource + ".mxf8f6f4.block_scale{|.block32}", "scaled #0 #1", "tcgen05.mma#0.kind::mxf8f6f4.block_scale#2", orders, Need{100, 88, datacentre}},
 	{"tcgen05.mma" + anySource + fp4Blocks, "scaled #0", "tcgen05.mma.kind::#1", orders, Need{100, 88, datacentre}},
 	{"tcgen05.mma.sp" + anySource + fp4Blocks, "scaled .sp #0", "tcgen05.mma.sp.kind::#1", orders, Need{100, 88, exactDatacentre}},
 }
-
-const fp4Blocks = ".{mxf4.block_scale.block32|mxf4nvf4.block_scale.block16|mxf4nvf4.block_scale.block32}"
 
 func tensorMultiplyOperands(words []string, opcode string) (signature, template string) {
 	var o operandList
