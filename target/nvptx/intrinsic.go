@@ -35,6 +35,9 @@ func (e *emitter) inDialect(v ir.Value, text string) string {
 			return strings.Replace(text, ".aligned", "", 1)
 		}
 		e.require(v, "wmma", 0, alignedFrom)
+		if e.may(0, 65) && strings.Contains(text, ".satfinite") && !strings.Contains(text, ".s32") {
+			e.fail(v, "%s does not exist from PTX 6.5 on; use it without satfinite", e.f.Site(v).Name)
+		}
 	case strings.HasPrefix(text, "shfl.") || strings.HasPrefix(text, "vote."):
 		if e.may(70, 64) && !strings.HasPrefix(text[len("shfl"):], ".sync") {
 			e.fail(v, "%s does not exist on sm_70 or later from PTX 6.4 on; use its sync form", e.f.Site(v).Name)
