@@ -13,6 +13,7 @@ import (
 //	$rN   is operand N in a register
 //	$N.K  is register K of operand N
 //	$mN   is the pointer operand N as an address
+//	$sN   is operand N by its name, if it is a variable
 //	$$    is a dollar sign
 func (e *emitter) template(v ir.Value, text string) {
 	results := e.defineAll(v)
@@ -65,7 +66,7 @@ func (e *emitter) template(v ir.Value, text string) {
 }
 
 type reference struct {
-	form        byte // 'd', 'r', 'm', '$', or 0
+	form        byte // 'd', 'r', 'm', 's', '$', or 0
 	index, part int
 }
 
@@ -101,6 +102,8 @@ func (e *emitter) referent(v ir.Value, ref reference, results []operand) operand
 	switch t := e.f.Type(arg); {
 	case ref.form == 'm':
 		return e.address(arg)
+	case ref.form == 's':
+		return e.raw(arg)
 	case ref.form == 'r':
 		return e.inRegister(e.parts(arg)[ref.part])
 	case t.Scalar().IsFloat():

@@ -20,13 +20,15 @@ import (
 type target struct {
 	cpu      string
 	features string // for llc; ptxc picks the lowest version that it can
+	retry    bool   // whether to try again what llc refused on an older target
 }
 
 // From the oldest that ptxas knows. The first keeps the shuffles and votes that PTX 6.4 removed.
 var targets = []target{
-	{"sm_75", "+ptx63"}, {"sm_75", "+ptx90"}, {"sm_80", "+ptx90"}, {"sm_86", "+ptx90"}, {"sm_89", "+ptx90"},
-	{"sm_90", "+ptx90"}, {"sm_90a", "+ptx90"}, {"sm_100", "+ptx90"}, {"sm_100f", "+ptx90"}, {"sm_100a", "+ptx90"},
-	{"sm_103a", "+ptx90"}, {"sm_120f", "+ptx90"}, {"sm_120a", "+ptx90"},
+	{"sm_75", "+ptx63", false}, {"sm_75", "+ptx90", true}, {"sm_80", "+ptx90", true}, {"sm_86", "+ptx90", false},
+	{"sm_89", "+ptx90", false}, {"sm_90", "+ptx90", false}, {"sm_90a", "+ptx90", false}, {"sm_100", "+ptx90", false},
+	{"sm_100f", "+ptx90", false}, {"sm_100a", "+ptx90", true}, {"sm_103a", "+ptx90", false},
+	{"sm_120f", "+ptx90", false}, {"sm_120a", "+ptx90", true},
 }
 
 // A compiler turns a module into PTX.
@@ -67,7 +69,7 @@ func compare(dir string, kernels []*kernel) error {
 	for _, t := range targets {
 		batches := map[string][]*kernel{} // by version, so that none gains from what another needs
 		for _, k := range kernels {
-			if k.outcome != invalid && k.outcome != alone {
+			if k.outcome != invalid && (k.outcome != alone || !t.retry) {
 				continue
 			}
 			ptx, err := withPtxc(module([]*kernel{k}), t)
@@ -90,18 +92,25 @@ func compare(dir string, kernels []*kernel) error {
 	return findRefused(dir, kernels)
 }
 
+// compareOn leaves a kernel for a later target if ptxas takes it from neither compiler, as it crashes on a few.
 func compareOn(dir string, t target, kernels []*kernel) error {
-	ours, err := build(dir, withPtxc, t, kernels, func(k *kernel, err error) { k.outcome, k.note = rejected, t.cpu+": "+err.Error() })
+	note := func(k *kernel, err error) { k.note = t.cpu + ": " + err.Error() }
+	ours, err := build(dir, withPtxc, t, kernels, note)
 	if err != nil {
 		return err
 	}
-	kernels = slices.DeleteFunc(kernels, func(k *kernel) bool { return k.outcome == rejected })
-	theirs, err := build(dir, withLlc, t, kernels, func(k *kernel, err error) { k.outcome, k.note = alone, t.cpu+": "+err.Error() })
+	theirs, err := build(dir, withLlc, t, kernels, note)
 	for _, k := range kernels {
-		if code, ok := theirs[k.name]; ok {
-			if k.outcome, k.note = differs, t.cpu; bytes.Equal(code, ours[k.name]) {
-				k.outcome = identical
-			}
+		switch ours, theirs := ours[k.name], theirs[k.name]; {
+		case ours == nil && theirs == nil:
+		case ours == nil:
+			k.outcome = rejected
+		case theirs == nil:
+			k.outcome = alone
+		case bytes.Equal(ours, theirs):
+			k.outcome = identical
+		default:
+			k.outcome, k.note = differs, t.cpu
 		}
 	}
 	return err
@@ -110,7 +119,7 @@ func compareOn(dir string, t target, kernels []*kernel) error {
 // findRefused asks llc about the kernels that ptxc took on no target.
 func findRefused(dir string, kernels []*kernel) error {
 	kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *kernel) bool { return k.outcome != invalid })
-	theirs, err := build(dir, withLlc, target{"sm_100a", "+ptx90"}, kernels, func(*kernel, error) {})
+	theirs, err := build(dir, withLlc, target{cpu: "sm_100a", features: "+ptx90"}, kernels, func(*kernel, error) {})
 	for _, k := range kernels {
 		if _, ok := theirs[k.name]; ok {
 			k.outcome = refused

@@ -16,10 +16,9 @@ type kernel struct {
 	note                    string
 }
 
-// triple gives OpenCL's to the texture fetches that take a sampler, as only that has samplers of their own.
+// triple gives OpenCL's to the fetches that ptxas takes with a separate sampler only in that texture mode.
 func (k *kernel) triple() string {
-	isFetch := strings.HasPrefix(k.callee, "llvm.nvvm.tex.") || strings.HasPrefix(k.callee, "llvm.nvvm.tld4.")
-	if isFetch && !strings.Contains(k.callee, ".unified.") {
+	if strings.HasPrefix(k.callee, "llvm.nvvm.tex.cube.array.") || strings.HasPrefix(k.callee, "llvm.nvvm.tex.2d.array.grad.") {
 		return "nvptx64-nvidia-nvcl"
 	}
 	return "nvptx64-nvidia-cuda"
@@ -194,6 +193,10 @@ func (w *writer) operand(callee, t string) string {
 		return "@query"
 	case strings.Contains(callee, "ldu.") && !isPointer: // the alignment
 		return "8"
+	case t == "tmem_ptr":
+		return w.value("inttoptr i32 %s to %s", w.param("i32"), spell(t))
+	case strings.Contains(callee, "isspacep"): // llc takes a parameter that is only cast for a global pointer
+		return w.value("inttoptr i64 %s to ptr", w.value("xor i64 %s, 16", w.param("i64")))
 	case isPointer: // through an integer, so that nothing is inferred about where it points
 		return w.value("inttoptr i64 %s to %s", w.param("i64"), spell(t))
 	case w.constants && n > 0:

@@ -39,6 +39,8 @@ func (c *call) nvvm(name string) (ir.Value, bool) {
 	case "tanh.approx.f32":
 		c.flags |= ir.ApproxFunc
 		return c.keep("llvm.tanh.f32", computes)
+	case "match.any.sync.i64", "match.all.sync.i64p":
+		return c.wideMatch(name)
 	case "h2f":
 		return c.fromHalfBits()
 	case "bf2h.rn", "bf2h.rn.ftz": // a subnormal bfloat is far too small for a half in any case
@@ -49,12 +51,18 @@ func (c *call) nvvm(name string) (ir.Value, bool) {
 
 func (c *call) nvvmFamily(name string) (ir.Value, bool) {
 	family, rest, _ := strings.Cut(baseName(name), ".")
+	isGlobalLoad := rest == "global.i" || rest == "global.f" || rest == "global.p"
 	switch {
 	case family == "ptr" && (strings.HasPrefix(rest, "gen.to.") || strings.HasSuffix(rest, ".to.gen")),
 		family == "internal" && rest == "addrspace.wrap":
 		return c.castSpace()
-	case (family == "ldg" || family == "ldu") && (rest == "global.i" || rest == "global.f" || rest == "global.p"):
-		return c.invariantLoad()
+	case family == "ldg" && isGlobalLoad:
+		return c.globalLoad(ir.Invariant)
+	case family == "ldu" && isGlobalLoad: // ptxas makes an ordinary load of it
+		return c.globalLoad(0)
+	case family == "atomic" && strings.Contains(rest, ".gen.") && len(c.args) > 0 && c.argType(0).IsPointer():
+		args := append([]ir.Value{c.Convert(ir.OpAddrSpaceCast, c.args[0], ir.Ptr)}, c.args[1:]...)
+		return c.reshape(baseName(name), c.result, args...), true
 	case family == "atomic" && rest == "load.add":
 		return c.atomic(ir.RMWFAdd, c.result.IsFloat())
 	case family == "atomic" && rest == "load.inc.32":
@@ -63,6 +71,8 @@ func (c *call) nvvmFamily(name string) (ir.Value, bool) {
 		return c.atomic(ir.RMWUDecWrap, c.result == ir.I32)
 	case family == "move" && c.takes(1, c.result):
 		return c.args[0], true
+	case family == "move" && rest == "ptr":
+		return c.castSpace()
 	case family == "compiler" && (rest == "warn" || rest == "error"): // they have never made any code or message
 		return ir.None, c.result == ir.Void
 	case family == "texsurf" && rest == "handle" && len(c.args) == 2: // the metadata names the variable again

@@ -24,6 +24,18 @@ func (c *call) barrierReduction(op string) (ir.Value, bool) {
 	return c.Convert(ir.OpZExt, v, ir.I32), true
 }
 
+// wideMatch upgrades a match of 64-bit values from when its mask of threads had 64 bits too.
+func (c *call) wideMatch(name string) (ir.Value, bool) {
+	switch c.result {
+	case ir.I64:
+		return c.Convert(ir.OpZExt, c.reshape(name, ir.I32, c.args...), ir.I64), true
+	case ir.Struct(false, ir.I64, ir.I1):
+		v := c.reshape(name, ir.Struct(false, ir.I32, ir.I1), c.args...)
+		return c.Build(c.result, c.Convert(ir.OpZExt, c.Extract(v, 0), ir.I64), c.Extract(v, 1)), true
+	}
+	return c.keep(c.site.Name, 0)
+}
+
 func (c *call) rotate(op ir.Op) (ir.Value, bool) {
 	if !c.is(ir.I32, ir.I32, ir.I32) && !c.is(ir.I64, ir.I64, ir.I32) {
 		return ir.None, false
@@ -38,8 +50,8 @@ func (c *call) castSpace() (ir.Value, bool) {
 	return c.Convert(ir.OpAddrSpaceCast, c.args[0], c.result), true
 }
 
-// invariantLoad upgrades ldg and ldu, which read global memory that does not change.
-func (c *call) invariantLoad() (ir.Value, bool) {
+// globalLoad upgrades ldg and ldu.
+func (c *call) globalLoad(flags ir.Flags) (ir.Value, bool) {
 	const global = 1
 	if len(c.args) != 2 || !c.argType(0).IsPointer() || !c.result.Scalar().IsScalar() {
 		return ir.None, false
@@ -49,7 +61,7 @@ func (c *call) invariantLoad() (ir.Value, bool) {
 		return ir.None, false
 	}
 	ptr := c.Convert(ir.OpAddrSpaceCast, c.args[0], ir.Pointer(global))
-	return c.Memory(ir.OpLoad, c.result, ir.Access{Align: align}, ir.Invariant, ptr), true
+	return c.Memory(ir.OpLoad, c.result, ir.Access{Align: align}, flags, ptr), true
 }
 
 // atomic upgrades an intrinsic that stood for a bare atom instruction, which is relaxed and spans the device.

@@ -100,6 +100,8 @@ func TestCall(t *testing.T) {
 		{"nvvm.ldg.global.f.f32.p0f32", ir.Float, []constant{ptr, {ir.I32, 4}}, "addrspacecast load"},
 		{"nvvm.atomic.load.inc.32.p0i32", ir.I32, []constant{ptr, i32}, "atomicrmw"},
 		{"nvvm.barrier0.or", ir.I32, []constant{i32}, "icmp llvm.nvvm.barrier.cta.red.or.aligned.all/2 zext"},
+		{"nvvm.match.any.sync.i64", ir.I64, []constant{i32, i64}, "llvm.nvvm.match.any.sync.i64/2 zext"},
+		{"nvvm.atomic.or.gen.i.cta.i32.p3i32", ir.I32, []constant{param(ir.Pointer(3)), i32}, "addrspacecast llvm.nvvm.atomic.or.gen.i.cta/2"},
 		{"nvvm.read.ptx.sreg.warpsize", ir.I32, nil, "32"},
 		{"nvvm.cp.async.bulk.tensor.g2s.tile.1d", ir.Void, []constant{ptr, ptr, ptr, i32, i16, i64, no, no},
 			"llvm.nvvm.cp.async.bulk.tensor.g2s.tile.1d/9"},

@@ -9,7 +9,7 @@ const imageProperty = "width|height|depth|array.size=array_size|channel.order=ch
 
 // Handles of textures, samplers and surfaces, and questions about them.
 var imageRows = []row{
-	{"texsurf.handle.internal<p1>", "i64 = &p1", "mov.u64 $d0, $0", computes, always},
+	{"texsurf.handle.internal<p1>", "i64 = &p1", "mov.u64 $d0, $s0", computes, always},
 	{"txq.{" + imageProperty + "|num.samples=num_samples|num.mipmap.levels=num_mipmap_levels}", "i32 = i64", "txq.#0.b32 $d0, [$r0]", costly, always},
 	{"suq.{" + imageProperty + "}", "i32 = i64", "suq.#0.b32 $d0, [$r0]", costly, always},
 	{"istypep.{texture=texref|sampler=samplerref|surface=surfref}", "i1 = i64", "istypep.#0 $d0, $r0", costly, always},

@@ -42,7 +42,7 @@ func eachInstance(visit func(name string, r row, sig signature, template string)
 }
 
 func TestTemplatesAgreeWithSignatures(t *testing.T) {
-	marker := regexp.MustCompile(`(\$[rm]?|\?)([0-9]+)(\([^)]*\))?`)
+	marker := regexp.MustCompile(`(\$[rms]?|\?)([0-9]+)(\([^)]*\))?`)
 	choice := regexp.MustCompile(`\?[0-9]+\(`) // without these, the markers inside the choices show
 	eachInstance(func(name string, _ row, sig signature, template string) {
 		used := make([]bool, len(sig.params))
