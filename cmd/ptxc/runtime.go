@@ -1,3 +1,7 @@
+// A process this brief needs no goroutine that watches the number of processors, and no names on its mappings.
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
+
 package main
 
 import (
@@ -6,8 +10,8 @@ import (
 	"runtime/debug"
 )
 
-// A heapBudget puts off the first garbage collection. Most of what a compilation allocates lives until the process
-// ends, so collecting is wasted work unless the heap grows far beyond what the size of the input explains.
+// A heapBudget puts off the first garbage collection. Much of what a compilation allocates lives until the process
+// ends, so collecting is wasted work until the heap outgrows what the size of the input explains.
 type heapBudget struct {
 	input int // bytes so far
 	set   bool
@@ -17,7 +21,7 @@ const (
 	defaultFirstGoal = 4 << 20 // where the runtime first collects; it scales with the GC percentage
 	smallInput       = 16 << 10
 	baseBudget       = 32 << 20
-	budgetPerByte    = 6
+	budgetPerByte    = 3 // at 6, peak memory on a 16 MB module reaches that of llc
 )
 
 // expect makes room for compiling size more bytes of input.
