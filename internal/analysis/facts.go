@@ -79,10 +79,14 @@ func (a *Facts) derive(v ir.Value, width int) Fact {
 func (a *Facts) ofPhi(phi ir.Value) Fact {
 	f, width := a.f, a.f.Type(phi).Bits()
 	start := Fact{LowBits(width), LowBits(width), math.MaxInt64, math.MinInt64, width}
-	stepped, rises, falls, zeros := false, true, true, width
+	stepped, shrunk, rises, falls, zeros := false, false, true, true, width
 	for _, arg := range f.Args(phi) {
 		if a.hasLearned(arg) || !f.Op(arg).IsInstruction() {
 			start = start.union(a.Of(arg))
+			continue
+		}
+		if a.shrinks(arg, phi) {
+			shrunk = true
 			continue
 		}
 		if f.Op(arg) != ir.OpAdd || f.Arg(arg, 0) != phi && f.Arg(arg, 1) != phi {
@@ -92,7 +96,12 @@ func (a *Facts) ofPhi(phi ir.Value) Fact {
 		stepped, zeros = true, min(zeros, step.TrailingZeros())
 		rises, falls = rises && noWrap && step.Min >= 0, falls && noWrap && step.Max <= 0
 	}
-	if !stepped {
+	switch {
+	case shrunk && !stepped && start.Min >= 0:
+		return Unknown(width).within(0, start.Max)
+	case shrunk:
+		return Unknown(width)
+	case !stepped:
 		return start
 	}
 	k := withBits(width, start.Zero&LowBits(zeros), start.One&LowBits(zeros))
@@ -103,6 +112,17 @@ func (a *Facts) ofPhi(phi ir.Value) Fact {
 		k.Max = start.Max
 	}
 	return k
+}
+
+// shrinks reports whether v is x shifted or divided towards zero, as long as x is not negative.
+func (a *Facts) shrinks(v, x ir.Value) bool {
+	switch f := a.f; f.Op(v) {
+	case ir.OpLShr, ir.OpAShr, ir.OpUDiv:
+		return f.Arg(v, 0) == x
+	case ir.OpSDiv:
+		return f.Arg(v, 0) == x && a.Of(f.Arg(v, 1)).Min >= 0
+	}
+	return false
 }
 
 func ofUnary(op ir.Op, x Fact, width int) Fact {

@@ -109,7 +109,8 @@ func (g *generator) expression() ir.Value {
 		return oneOf(g, b.Binary(ir.OpSMin+ir.Op(g.IntN(4)), x, y), b.Unary(ir.OpAbs, x), b.Binary(ir.OpUMulHi, x, y),
 			b.Op(oneOf(g, ir.OpFShl, ir.OpFShr), t, 0, x, y, g.operand(t)))
 	case 12:
-		near := oneOf(g, y, b.BinaryConst(ir.OpAdd, y, oneOf[int64](g, 1, -1)), b.Binary(ir.OpSub, g.f.Zero(t), x))
+		next := b.Op(ir.OpAdd, t, oneOf(g, 0, ir.NSW), y, g.f.SignedConst(t, oneOf[int64](g, 1, -1)))
+		near := oneOf(g, y, next, b.Binary(ir.OpSub, g.f.Zero(t), x))
 		arms := oneOf(g, [2]ir.Value{x, near}, [2]ir.Value{near, x})
 		return b.Select(b.Cmp(g.pred(), x, y), arms[0], arms[1])
 	case 13:
@@ -170,7 +171,14 @@ func (g *generator) branches() *ir.Body {
 		g.b = f.AtEnd(b)
 		g.pool = append(params[:len(params):len(params)], g.b.Load(t, oneOf(g, variables...), 1))
 		for range g.IntN(3) {
-			g.b.Store(oneOf(g, variables...), oneOf(g, f.Const(t, g.Uint64N(4)), g.b.Binary(ir.OpXor, g.variable(t), g.operand(t))), 1)
+			x := f.Const(t, g.Uint64N(4))
+			switch g.IntN(4) {
+			case 0:
+				x = g.b.Binary(oneOf(g, ir.OpXor, ir.OpLShr, ir.OpSDiv), g.variable(t), g.operand(t))
+			case 1:
+				x = g.b.Op(ir.OpAdd, t, oneOf(g, 0, ir.NSW), g.variable(t), g.operand(t))
+			}
+			g.b.Store(oneOf(g, variables...), x, 1)
 		}
 		if g.IntN(5) == 0 {
 			g.report(g.variable(t))

@@ -57,7 +57,9 @@ func (s *simplifier) bypassOnce(x ir.Value, demanded uint64) ir.Value {
 func keptBits(op ir.Op, x, y analysis.Fact) uint64 {
 	switch op {
 	case ir.OpAdd:
-		return analysis.LowBits(y.TrailingZeros())
+		if x.MaybeOne()&y.MaybeOne() != 0 { // there may be carries
+			return analysis.LowBits(y.TrailingZeros())
+		}
 	case ir.OpAnd:
 		return x.Zero | y.One
 	case ir.OpOr:
@@ -89,11 +91,24 @@ func (s *simplifier) shift(v, x, y ir.Value) ir.Value {
 	if op == ir.OpShl {
 		return s.shiftLeft(v, x, n)
 	}
+	return s.shiftRight(v, x, n)
+}
+
+func (s *simplifier) shiftRight(v, x ir.Value, n int) ir.Value {
+	f := s.f
+	op, width := f.Op(v), f.Type(v).Bits()
+	lossless := f.Flags(x).Has(either(op == ir.OpLShr, ir.NUW, ir.NSW))
+	// Unrolled code shifts many sums of one value. This way they share the shift, and differ by a constant again.
+	if a, c, ok := s.matchConst(x, ir.OpAdd); ok && lossless && c > 0 && bits.TrailingZeros64(uint64(c)) >= n {
+		return s.withConst(ir.OpAdd, ir.NSW, s.withConst(op, 0, a, int64(n)), c>>n)
+	}
+	if narrow := f.Type(s.source(x, ir.OpZExt)); op == ir.OpLShr && isCheaper(narrow, f.Type(v)) && n < narrow.Bits() {
+		return s.narrowed(op, ir.OpZExt, narrow, x, f.Arg(v, 1))
+	}
 	a, m, ok := s.matchShift(x, ir.OpShl)
 	if !ok {
 		return ir.None
 	}
-	lossless := f.Flags(x).Has(either(op == ir.OpLShr, ir.NUW, ir.NSW))
 	switch {
 	case lossless && m >= n:
 		return s.withConst(ir.OpShl, f.Flags(x), a, int64(m-n))

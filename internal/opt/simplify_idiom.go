@@ -134,11 +134,14 @@ func (s *simplifier) extremum(p ir.Pred, x, y, then, otherwise ir.Value) ir.Valu
 	return ir.None
 }
 
-// isEdgeOf reports whether the constants bound and other are neighbours between which "x p bound" changes.
+// isEdgeOf reports whether bound and other are neighbours between which "x p bound" changes.
 func (s *simplifier) isEdgeOf(p ir.Pred, bound, other ir.Value) bool {
-	low, high := bound, other
+	low, high, step := bound, other, int64(1)
 	if p == ir.SLT || p == ir.SGE || p == ir.ULT || p == ir.UGE {
-		low, high = other, bound
+		low, high, step = other, bound, -1
+	}
+	if x, n, ok := s.matchConst(other, ir.OpAdd); ok { // it can wrap only where the select gives it anyway
+		return x == bound && n == step && p.IsSigned() && s.f.Flags(other).Has(ir.NSW) && (p == ir.SLT || p == ir.SGT)
 	}
 	if s.f.Op(low) != ir.OpConst || s.f.Op(high) != ir.OpConst {
 		return false
