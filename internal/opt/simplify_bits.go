@@ -116,6 +116,8 @@ func (s *simplifier) shiftRight(v, x ir.Value, n int) ir.Value {
 		return s.withConst(op, f.Flags(v), a, int64(n-m))
 	case op == ir.OpLShr && m == n:
 		return s.withConst(ir.OpAnd, 0, a, int64(analysis.LowBits(width-n)))
+	case m == n && s.legal && (width-n == 8 || width-n == 16 || width-n == wordBits): // one conversion does it
+		return s.convert(ir.OpSExt, s.convert(ir.OpTrunc, a, ir.Int(width-n)), f.Type(v))
 	}
 	return ir.None
 }

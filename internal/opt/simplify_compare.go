@@ -154,5 +154,17 @@ func (s *simplifier) conditions(op ir.Op, x, y ir.Value) ir.Value {
 	if f.Op(y) == f.Op(x) && f.Arg(x, 0) == f.Arg(y, 0) && f.Arg(x, 1) == f.Arg(y, 1) && f.Pred(x) == f.Pred(y).Negated() {
 		return f.Bool(op != ir.OpAnd)
 	}
+	// One comparison tests two values for NaN.
+	if p := either(op == ir.OpAnd, ir.FORD, ir.FUNO); op != ir.OpXor {
+		if a, b := s.testedForNaN(x, p), s.testedForNaN(y, p); a != ir.None && f.Type(a) == f.Type(b) {
+			return s.cmp(p, a, b)
+		}
+	}
 	return ir.None
+}
+
+// testedForNaN returns x if v compares it under p with itself or with zero.
+func (s *simplifier) testedForNaN(v ir.Value, p ir.Pred) ir.Value {
+	x, y, ok := s.match(v, ir.OpFCmp)
+	return when(ok && s.f.Pred(v) == p && (x == y || s.f.IsZero(y)), x)
 }

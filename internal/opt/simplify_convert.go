@@ -132,8 +132,8 @@ func (s *simplifier) extend(v, x ir.Value) ir.Value {
 		case op == ir.OpZExt && (k.FitsUnsigned(width) || f.Flags(x).Has(ir.NUW)),
 			op == ir.OpSExt && (k.FitsSigned(width) || f.Flags(x).Has(ir.NSW)):
 			return s.resize(op, a, t)
-		case op == ir.OpZExt && f.Type(a) == t && width != wordBits:
-			return s.withConst(ir.OpAnd, 0, a, int64(analysis.LowBits(width)))
+		case op == ir.OpZExt && (f.Type(a) == t && width != wordBits || width == 1 && s.hasOneUse(x) && t.Bits() <= wordBits):
+			return s.withConst(ir.OpAnd, 0, s.resize(op, a, t), int64(analysis.LowBits(width)))
 		}
 	}
 	if s.facts.Of(x).Min >= 0 {

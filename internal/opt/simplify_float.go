@@ -174,7 +174,7 @@ func (s *simplifier) compareFloats(v, x, y ir.Value) ir.Value {
 func (s *simplifier) floatChoice(v, cond, then, otherwise ir.Value) ir.Value {
 	f := s.f
 	x, y, ok := s.match(cond, ir.OpFCmp)
-	if !ok || !f.Flags(v).Has(ir.NoSignedZeros) || !f.Flags(cond).Has(ir.NoNaNs) {
+	if !ok || !f.Flags(v).Has(ir.NoSignedZeros) || !(f.Flags(cond) | f.Flags(v)).Has(ir.NoNaNs) {
 		return ir.None
 	}
 	order := f.Pred(cond) & ir.FONE

@@ -1,12 +1,13 @@
 package opt
 
 import (
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // rotation recognises x | y as a rotation of a word or a double word.
 func (s *simplifier) rotation(x, y ir.Value) ir.Value {
-	f, t := s.f, s.f.Type(x)
+	t := s.f.Type(x)
 	a, left, isLeft := s.match(x, ir.OpShl)
 	b, right, isRight := s.match(y, ir.OpLShr)
 	if !isLeft || !isRight || a != b || t != ir.I32 && t != ir.I64 {
@@ -14,9 +15,9 @@ func (s *simplifier) rotation(x, y ir.Value) ir.Value {
 	}
 	switch {
 	case s.complements(left, right):
-		return s.emit(s.b.Op(ir.OpFShl, f.Type(a), 0, a, a, s.unmasked(left)))
+		return s.emit(s.b.Op(ir.OpFShl, t, 0, a, a, s.unmasked(left)))
 	case s.complements(right, left):
-		return s.emit(s.b.Op(ir.OpFShr, f.Type(a), 0, a, a, s.unmasked(right)))
+		return s.emit(s.b.Op(ir.OpFShr, t, 0, a, a, s.unmasked(right)))
 	}
 	return ir.None
 }
@@ -26,7 +27,7 @@ func (s *simplifier) complements(amount, other ir.Value) bool {
 	f, width := s.f, int64(s.f.Type(amount).Bits())
 	if m, ok := f.Int(amount); ok {
 		n, ok := f.Int(other)
-		return ok && m+n == width
+		return ok && m > 0 && n > 0 && m+n == width
 	}
 	from, negated, _ := s.match(s.unmasked(other), ir.OpSub)
 	n, ok := f.Int(from)
@@ -143,7 +144,7 @@ func (s *simplifier) isEdgeOf(p ir.Pred, bound, other ir.Value) bool {
 	if x, n, ok := s.matchConst(other, ir.OpAdd); ok { // it can wrap only where the select gives it anyway
 		return x == bound && n == step && p.IsSigned() && s.f.Flags(other).Has(ir.NSW) && (p == ir.SLT || p == ir.SGT)
 	}
-	if s.f.Op(low) != ir.OpConst || s.f.Op(high) != ir.OpConst {
+	if s.f.Op(low) != ir.OpConst || s.f.Op(high) != ir.OpConst || !analysis.Tracks(s.f.Type(low)) {
 		return false
 	}
 	a, b := s.facts.Of(low), s.facts.Of(high)

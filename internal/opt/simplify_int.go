@@ -154,6 +154,11 @@ func (s *simplifier) add(v, x, y ir.Value) ir.Value {
 				return s.binary(ir.OpSub, 0, s.binary(ir.OpAdd, 0, a, y), b)
 			}
 		}
+		if _, _, fixed := s.matchShift(x, ir.OpShl); fixed && !s.legal { // the two parts have no bit in common
+			if r := s.rotation(x, y); r != ir.None {
+				return r
+			}
+		}
 		x, y = y, x
 	}
 	if n, ok := f.Int(y); ok {
@@ -221,6 +226,9 @@ func (s *simplifier) mul(v, x, y ir.Value) ir.Value {
 	f := s.f
 	n, ok := f.Int(y)
 	if !ok {
+		if s.legal && f.Type(v) == ir.I64 {
+			s.exposeWords(v, x, y)
+		}
 		return s.noteNoWrap(v, x, y)
 	}
 	if n == -1 {
@@ -233,6 +241,21 @@ func (s *simplifier) mul(v, x, y ir.Value) ir.Value {
 		return s.scaled(a, f.Flags(v)&f.Flags(x), n, shift)
 	}
 	return s.noteNoWrap(v, x, y)
+}
+
+// exposeWords spells factors that fit a word as extensions of words, which one instruction multiplies.
+func (s *simplifier) exposeWords(v, x, y ir.Value) {
+	f, kx, ky := s.f, s.facts.Of(x), s.facts.Of(y)
+	extend := either(kx.FitsUnsigned(wordBits) && ky.FitsUnsigned(wordBits), ir.OpZExt, ir.OpSExt)
+	if extend == ir.OpSExt && (!kx.FitsSigned(wordBits) || !ky.FitsSigned(wordBits)) {
+		return
+	}
+	for i, factor := range [...]ir.Value{x, y} {
+		if f.Type(s.source(factor, extend)) != ir.I32 {
+			word := s.b.Convert(extend, s.convert(ir.OpTrunc, factor, ir.I32), ir.I64) // not emitted, which would undo it
+			f.SetArg(v, i, word)
+		}
+	}
 }
 
 // scaled multiplies x by factor << shift, with the flags that both steps had if that constant does not wrap.

@@ -47,9 +47,9 @@ func (s *simplifier) choice(v, cond, then, otherwise ir.Value) ir.Value {
 		return s.pick(v, cond, then, f.Arg(otherwise, 2))
 	case t == ir.I1:
 		return s.booleanChoice(cond, then, otherwise)
-	case t.IsFloat() && !s.legal:
+	case t.Scalar().IsFloat() && !s.legal:
 		return s.floatChoice(v, cond, then, otherwise)
-	case !analysis.Tracks(t):
+	case !analysis.Tracks(either(s.legal, t, t.Scalar())):
 		return ir.None
 	}
 	if n, _ := f.Uint(then); n == 1 && f.IsZero(otherwise) {
