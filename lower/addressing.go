@@ -7,6 +7,7 @@ import (
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
 )
 
 const (
@@ -74,7 +75,11 @@ func (a *addressing) rewrite(v ir.Value, clock int) {
 // share returns the address of v as an offset from an earlier one if it can, and else makes it one for those to come.
 func (a *addressing) share(v ir.Value, clock int) (base ir.Value, offset int64) {
 	f, ptr := a.f, a.f.Arg(v, 0)
-	address := analysis.AddressOf(f, a.w.Layout, ptr)
+	addressOf := analysis.AddressOf
+	if isSmall(f.Type(ptr).Space()) {
+		addressOf = analysis.SmallAddressOf
+	}
+	address := addressOf(f, a.w.Layout, ptr)
 	isAtHand := func(l *leader) bool {
 		distance := address.Offset - l.address.Offset
 		return clock-l.clock < shareReach && f.Type(l.ptr) == f.Type(ptr) && isFree(distance) &&
@@ -93,6 +98,9 @@ func (a *addressing) share(v ir.Value, clock int) (base ir.Value, offset int64) 
 	a.leaders[address.Sum] = l
 	return l.ptr, address.Offset - l.address.Offset
 }
+
+// isSmall reports whether all of a space spans less than 2 GiB.
+func isSmall(space ir.Space) bool { return isOnChip(space) || space == nvptx.Local }
 
 func isFree(offset int64) bool { return -maxFreeOffset < offset && offset < maxFreeOffset }
 

@@ -37,7 +37,8 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "place-globals", Module: placeGlobals},
 		{Name: "reflect", Func: l.finishReflect},
 		{Name: "byval", Func: l.lowerByVal},
-		{Name: "spaces", Func: inferSpaces},               // after byval, whose casts it follows
+		{Name: "spaces", Func: inferSpaces}, // after byval, whose casts it follows
+		{Name: "unroll", Level: 2, Func: unrollOnChipLoops},
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: func(u *pass.Unit) { supply.Routines(u, target) }}, // while wide values are whole
@@ -46,8 +47,8 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "divide", Level: 1, Func: opt.ExpandDivision}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 1, Func: skipSubnormalTests},
-		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
+		{Name: "vectorize", Level: 1, Func: vectorize},
 		{Name: "strength", Level: 1, Func: reduceStrength},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},

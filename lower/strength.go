@@ -24,6 +24,7 @@ type strengthReducer struct {
 	loop         *analysis.Loop
 	entry, latch ir.Block
 	cursors      int
+	inSmallSpace bool // of the address at hand
 }
 
 func reduceStrength(w *pass.Worker, f *ir.Body) {
@@ -109,11 +110,15 @@ func (r *strengthReducer) reduce(ptr ir.Value) {
 	if f.Op(address) != ir.OpPtrAdd || r.cursors == maxCursors || r.isOneStepAway(address) {
 		return
 	}
+	r.inSmallSpace = isSmall(f.Type(address).Space())
 	if affine, moves := r.inspect(address, ir.OpInvalid, maxAffineDepth); !affine || !moves {
 		return
 	}
 	before := f.Before(f.Last(r.entry))
 	start, step := r.first(before, address), r.step(before, address, ir.OpInvalid, r.w.Layout.IntPtr(f.Type(address)))
+	if r.inSmallSpace {
+		step = before.Resize(ir.OpSExt, before.Resize(ir.OpSExt, step, ir.I32), f.Type(step))
+	}
 	cursor := f.Before(f.First(r.loop.Header)).Phi(f.Type(address), []ir.Value{start, start}, []ir.Block{r.entry, r.latch})
 	f.SetArg(cursor, 1, f.Before(f.Last(r.latch)).Op(ir.OpPtrAdd, f.Type(address), 0, cursor, step))
 	f.Replace(address, cursor)
@@ -162,6 +167,9 @@ func (r *strengthReducer) inspect(v ir.Value, extend ir.Op, depth int) (affine, 
 // counterWidening is widening, but looks at a counter's increment for the flags.
 func (r *strengthReducer) counterWidening(v ir.Value) ir.Op {
 	f := r.f
+	if r.inSmallSpace && f.Type(f.Arg(v, 0)) == ir.I32 {
+		return analysis.Modulo
+	}
 	if next := r.increment(f.Arg(v, 0)); next != ir.None && f.Flags(v).Has(ir.NonNeg) && f.Flags(next).Has(ir.NSW) {
 		return ir.OpSExt
 	}
@@ -185,6 +193,9 @@ func (r *strengthReducer) first(b ir.Builder, v ir.Value) ir.Value {
 // step returns how much the affine v, widened with extend to t, grows in each round; None for nothing.
 func (r *strengthReducer) step(b ir.Builder, v ir.Value, extend ir.Op, t ir.Type) ir.Value {
 	f, op := r.f, r.f.Op(v)
+	if extend == analysis.Modulo {
+		extend = ir.OpSExt
+	}
 	switch {
 	case r.isInvariant(v):
 		return ir.None

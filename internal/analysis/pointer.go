@@ -114,8 +114,21 @@ func (t term) isLike(u term) bool {
 
 // AddressOf takes ptr apart. It stops at a cast between address spaces whose pointers differ in width.
 func AddressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value) Address {
+	return addressOf(f, layout, ptr, 64)
+}
+
+// SmallAddressOf is [AddressOf] for a pointer into less than 2 GiB. There the low 32 bits tell the distance between
+// two addresses, so it does not matter whether a 32-bit index wraps.
+func SmallAddressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value) Address {
+	return addressOf(f, layout, ptr, 32)
+}
+
+// Modulo stands for the extension of a 32-bit value where only the low 32 bits of the result count.
+const Modulo = ir.OpTrunc
+
+func addressOf(f *ir.Body, layout *datalayout.Layout, ptr ir.Value, significant int) Address {
 	bits := layout.Bits(f.Type(ptr))
-	d := decomposer{f: f, Address: Address{bits: uint8(min(bits, 64))}, steps: maxSteps}
+	d := decomposer{f: f, Address: Address{bits: uint8(min(bits, significant))}, steps: maxSteps}
 	for ; d.steps > 0 && bits <= 64; ptr = f.Arg(ptr, 0) {
 		d.steps--
 		if f.Op(ptr) == ir.OpAddrSpaceCast && layout.Bits(f.Type(f.Arg(ptr, 0))) == bits {
@@ -161,7 +174,7 @@ func (a *Address) StepFrom(b *Address) (value ir.Value, extend ir.Op, scale int6
 		}
 	}
 	left := slices.DeleteFunc(d.terms[:], func(t term) bool { return t.value == ir.None })
-	if len(left) != 1 || left[0].factor != ir.None {
+	if len(left) != 1 || left[0].factor != ir.None || left[0].extend == Modulo {
 		return ir.None, ir.OpInvalid, 0
 	}
 	return left[0].value, left[0].extend, left[0].scale
@@ -212,6 +225,8 @@ func (d *decomposer) add(t term) bool {
 		if n, ok := f.Uint(f.Arg(v, 1)); ok {
 			return d.add(operand(0, 1<<n))
 		}
+	case (op == ir.OpZExt || op == ir.OpSExt) && d.bits == 32 && f.Type(f.Arg(v, 0)) == ir.I32:
+		return d.add(term{f.Arg(v, 0), Modulo, t.scale, ir.None})
 	case op == ir.OpZExt, op == ir.OpSExt && t.extend != ir.OpZExt:
 		// A value that is not negative may be widened either way. Follow the one that its arithmetic allows.
 		if flags.Has(ir.NonNeg) && f.Flags(f.Arg(v, 0))&(ir.NSW|ir.NUW) != ir.NUW {
@@ -229,7 +244,7 @@ func KeepsWhenWidened(f *ir.Body, v ir.Value, extend ir.Op) bool {
 	if f.Op(v) == ir.OpOr {
 		return flags.Has(ir.Disjoint)
 	}
-	return extend == ir.OpInvalid || extend == ir.OpSExt && flags.Has(ir.NSW) || extend == ir.OpZExt && flags.Has(ir.NUW)
+	return extend == ir.OpInvalid || extend == Modulo || extend == ir.OpSExt && flags.Has(ir.NSW) || extend == ir.OpZExt && flags.Has(ir.NUW)
 }
 
 // addProduct adds a product of two variables. It takes (x+n)*y as x*y + n*y, so that rows differ by one term.

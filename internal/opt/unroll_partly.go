@@ -25,7 +25,12 @@ type partialUnroll struct {
 
 // unrollPartly unrolls the small counted loops, and those whose metadata names a count, so that the loads of several
 // iterations can be under way together.
-func unrollPartly(w *pass.Worker, f *ir.Body) {
+func unrollPartly(w *pass.Worker, f *ir.Body) { unrollCounted(w, f, true) }
+
+// UnrollByCount unrolls only the counted loops whose metadata names a count.
+func UnrollByCount(w *pass.Worker, f *ir.Body) { unrollCounted(w, f, false) }
+
+func unrollCounted(w *pass.Worker, f *ir.Body, smallOnesToo bool) {
 	loops := findLoops(w, f)
 	if loops == nil {
 		return
@@ -34,7 +39,8 @@ func unrollPartly(w *pass.Worker, f *ir.Body) {
 	var plans []partialUnroll
 	for loop := range loops.each {
 		// Threads that leave the fast loop at different times would not meet at a convergent operation.
-		if !loop.IsInnermost || !loops.all(loop, isLocalAndCopyable) {
+		hasHint := f.Unroll(f.Last(loops.latch(loop))) != ir.UnrollDefault
+		if !hasHint && !smallOnesToo || !loop.IsInnermost || !loops.all(loop, isLocalAndCopyable) {
 			continue
 		}
 		counter, counted := loops.counterOf(loop)
