@@ -1,10 +1,6 @@
 package lower
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
@@ -27,6 +23,8 @@ func (s *spaceInference) rewrite() {
 		}
 		if f.Op(v) == ir.OpAddrSpaceCast && s.spaceOf(f.Arg(v, 0)) != nvptx.Generic && s.spaceOf(f.Arg(v, 0)) == f.Type(v).Space() {
 			casts = append(casts, v, s.specific(f.Arg(v, 0), f.Type(v)))
+		} else if answer, known := s.answerTest(v); known {
+			casts = append(casts, v, f.Bool(answer))
 		} else {
 			s.rewriteOperands(v)
 		}
@@ -35,6 +33,13 @@ func (s *spaceInference) rewrite() {
 		f.Replace(casts[i], casts[i+1])
 	}
 	s.stack = casts
+}
+
+func (s *spaceInference) answerTest(v ir.Value) (answer, known bool) {
+	if s.f.Op(v) != ir.OpIntrinsic || s.f.NumArgs(v) != 1 {
+		return false, false
+	}
+	return nvptx.AnswerSpaceTest(s.f, v, s.spaceOf(s.f.Arg(v, 0)))
 }
 
 func (s *spaceInference) rewriteOperands(v ir.Value) {
@@ -50,43 +55,16 @@ func (s *spaceInference) rewriteOperands(v ir.Value) {
 		}
 		return
 	}
-	if op == ir.OpIntrinsic && f.NumArgs(v) > 0 {
-		s.specializeIntrinsic(v)
-	}
 	comparesLikes := op == ir.OpICmp && s.spaceOf(f.Arg(v, 0)) == s.spaceOf(f.Arg(v, 1))
 	for i := range f.NumArgs(v) {
 		arg := f.Arg(v, i)
 		switch space := s.spaceOf(arg); {
-		case space == nvptx.Generic, op == ir.OpIntrinsic && i == 0 && f.Type(arg) != ir.Ptr && f.Site(v).Type.Params()[0] == f.Type(arg):
-		case comparesLikes && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr), accessesThrough(f, v, i, space):
+		case space == nvptx.Generic:
+		case comparesLikes && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr), accessesThrough(f, v, i, space),
+			op == ir.OpIntrinsic && i == 0 && nvptx.NarrowIntrinsic(s.w, f, v, space):
 			f.SetArg(v, i, s.specific(arg, ir.Pointer(space)))
 		case s.pointers[arg].retyped:
 			f.SetArg(v, i, s.twin(arg, ir.Ptr))
-		}
-	}
-}
-
-// matrixIntrinsics are overloaded on the space of their first operand, which ends their name.
-var matrixIntrinsics = [...]struct {
-	prefix string
-	spaces []ir.Space
-}{
-	{"llvm.nvvm.wmma.", []ir.Space{nvptx.Global, nvptx.Shared}},
-	{"llvm.nvvm.ldmatrix.", []ir.Space{nvptx.Shared}},
-	{"llvm.nvvm.stmatrix.", []ir.Space{nvptx.Shared}},
-}
-
-func (s *spaceInference) specializeIntrinsic(v ir.Value) {
-	f := s.f
-	site, space := f.Site(v), s.spaceOf(f.Arg(v, 0))
-	stem, overloaded := strings.CutSuffix(site.Name, ".p0")
-	for _, family := range matrixIntrinsics {
-		if overloaded && slices.Contains(family.spaces, space) && strings.HasPrefix(stem, family.prefix) {
-			special, params := *site, slices.Clone(site.Type.Params())
-			params[0] = ir.Pointer(space)
-			special.Name, special.Type = stem+".p"+strconv.Itoa(int(space)), ir.Func(site.Type.Result(), params, false)
-			f.SetSite(v, &special)
-			f.SetArg(v, 0, s.specific(f.Arg(v, 0), params[0]))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 //	$rN   is operand N in a register
 //	$N.K  is register K of operand N
 //	$mN   is the pointer operand N as an address
-//	$sN   is operand N by its name, if it is a variable
+//	$sN   is operand N by its name if it has one, or else in a register
 //	$$    is a dollar sign
 func (e *emitter) template(v ir.Value, text string) {
 	results := e.defineAll(v)
@@ -102,9 +102,9 @@ func (e *emitter) referent(v ir.Value, ref reference, results []operand) operand
 	switch t := e.f.Type(arg); {
 	case ref.form == 'm':
 		return e.address(arg)
-	case ref.form == 's':
+	case ref.form == 's' && e.raw(arg).isSymbol() && e.raw(arg).n == 0:
 		return e.raw(arg)
-	case ref.form == 'r':
+	case ref.form == 'r' || ref.form == 's':
 		return e.inRegister(e.parts(arg)[ref.part])
 	case t.Scalar().IsFloat():
 		return e.floatValue(arg)

@@ -140,7 +140,11 @@ func (e *emitter) move(d, o operand) {
 		e.emit(opcode{"add", d.class.integer(true)}, d, e.inRegister(base), immediate(d.class, o.n))
 		return
 	}
-	e.emit(opcode{"mov", d.class.untyped()}, d, o)
+	typ := d.class.untyped()
+	if o.kind == paramSymbol { // which may be an image, whose handle ptxas moves only as a number
+		typ = d.class.integer(false)
+	}
+	e.emit(opcode{"mov", typ}, d, o)
 }
 
 // temp writes an instruction whose result is a new register.

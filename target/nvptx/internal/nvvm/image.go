@@ -10,9 +10,9 @@ const imageProperty = "width|height|depth|array.size=array_size|channel.order=ch
 // Handles of textures, samplers and surfaces, and questions about them.
 var imageRows = []row{
 	{"texsurf.handle.internal<p1>", "i64 = &p1", "mov.u64 $d0, $s0", computes, always},
-	{"txq.{" + imageProperty + "|num.samples=num_samples|num.mipmap.levels=num_mipmap_levels}", "i32 = i64", "txq.#0.b32 $d0, [$r0]", costly, always},
-	{"suq.{" + imageProperty + "}", "i32 = i64", "suq.#0.b32 $d0, [$r0]", costly, always},
-	{"istypep.{texture=texref|sampler=samplerref|surface=surfref}", "i1 = i64", "istypep.#0 $d0, $r0", costly, always},
+	{"txq.{" + imageProperty + "|num.samples=num_samples|num.mipmap.levels=num_mipmap_levels}", "i32 = i64", "txq.#0.b32 $d0, [$s0]", costly, always},
+	{"suq.{" + imageProperty + "}", "i32 = i64", "suq.#0.b32 $d0, [$s0]", costly, always},
+	{"istypep.{texture=texref|sampler=samplerref|surface=surfref}", "i1 = i64", "istypep.#0 $d0, $s0", costly, always},
 }
 
 const (
@@ -77,7 +77,10 @@ func surfaceOperands(words []string, opcode string) (signature, template string)
 
 // imageAddress adds the handles, the layer if the image is an array, and the coordinates.
 func (o *operandList) imageAddress(handles int, geometry, coordinate string) string {
-	address := o.values("i64", handles)
+	var address []string
+	for range handles {
+		address = append(address, "$s"+o.next("i64"))
+	}
 	var position []string
 	if geometry[0] == 'a' {
 		position = o.values("i32", 1)
