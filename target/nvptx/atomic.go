@@ -66,12 +66,15 @@ func (e *emitter) orderAccess(v ir.Value, space ir.Space) ordering {
 	if access.Order == ir.NotAtomic || access.Scope == ir.ThreadScope {
 		return ordering{semantics: ".volatile"}
 	}
-	isLoad := f.Op(v) == ir.OpLoad
+	isLoad, volatile := f.Op(v) == ir.OpLoad, f.Flags(v).Has(ir.Volatile)
+	if volatile { // anything may be watching
+		access.Scope = ir.SystemScope
+	}
 	order := e.orderAtomic(v, access, isLoad && acquires(access.Order), !isLoad && releases(access.Order))
 	switch {
 	case !e.hasMemoryModel():
 		order.semantics, order.scope = ".volatile", ""
-	case f.Flags(v).Has(ir.Volatile) && access.Order <= ir.Monotonic && space == Global && e.may(70, 82):
+	case volatile && access.Order <= ir.Monotonic && space == Global && e.may(70, 82):
 		order.semantics, order.scope = ".mmio.relaxed", ".sys"
 	}
 	return order

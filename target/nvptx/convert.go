@@ -62,7 +62,10 @@ func (e *emitter) convertFloat(v ir.Value) {
 	}
 	switch signed := op == ir.OpSIToFP || op == ir.OpFPToSI || op == ir.OpFPToSISat; {
 	case from.IsInt():
-		c := max(e.class(from), b16)
+		c := e.class(from)
+		if c == pred {
+			c = b32
+		}
 		source := e.inRegister(e.resize(e.value(x), from.Bits(), c, signed))
 		e.emit(opcode{"cvt.rn", floatType(to), c.integer(signed)}, e.define(v), source)
 	case to.IsInt():

@@ -3,8 +3,10 @@ package legalize
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
@@ -99,34 +101,63 @@ func (l *legalizer) splitLoad(v ir.Value) ir.Value {
 		r.pieces = l.appendRegisters(r.pieces, l.accessAt(v, offset, chunk, ir.None))
 		l.checkGrowth()
 	}
-	return l.assemble(t, r.take)
+	pieces := r.pieces
+	whole := l.assemble(t, r.take)
+	if l.f.Align(v) < l.layout.StoreSize(l.accessUnit(t)) && l.layout.Bits(t)%8 == 0 {
+		l.loaded = dense.Extend(l.loaded, int(whole)+1)
+		l.loaded[whole] = slices.Clone(pieces)
+	}
+	return whole
 }
 
+// splitStore stores the last piece first, as apply computes it first.
 func (l *legalizer) splitStore(v ir.Value) ir.Value {
-	f := l.f
-	x := f.Arg(v, 1)
-	t := f.Type(x)
-	store := func(offset uint64, part ir.Value) {
-		if f.Op(part) != ir.OpUndef || !f.IsPlain(v) {
-			l.accessAt(v, offset, ir.Void, part)
+	l.cutStore(v)
+	for _, piece := range slices.Backward(l.pieces) {
+		if l.f.Op(piece.value) != ir.OpUndef || !l.f.IsPlain(v) {
+			l.accessAt(v, piece.offset, ir.Void, piece.value)
 		}
 		l.checkGrowth()
 	}
+	return ir.None
+}
+
+// A piece is what one of the stores that replace another writes.
+type piece struct {
+	offset uint64
+	value  ir.Value
+}
+
+func (l *legalizer) cutStore(v ir.Value) {
+	x := l.f.Arg(v, 1)
+	t := l.f.Type(x)
+	l.pieces = l.pieces[:0]
 	if t.IsAggregate() {
 		for i, member := range l.members(x) {
-			store(l.layout.Offset(t, i), member)
+			l.pieces = append(l.pieces, piece{l.layout.Offset(t, i), member})
 		}
-		return ir.None
+		return
 	}
-	r, unit := bitReader{legalizer: l, pieces: l.flatten(x)}, l.accessUnit(t)
+	r, unit := bitReader{legalizer: l, pieces: l.bitsOf(x)}, l.accessUnit(t)
 	for offset, chunk := range l.chunks(v, t) {
-		if isRegister(chunk) {
-			store(offset, r.take(chunk))
-		} else {
-			store(offset, l.assemble(chunk, func(lane ir.Type) ir.Value { return l.cast(r.take(unit), lane) }))
-		}
+		value := l.assemble(chunk, func(register ir.Type) ir.Value {
+			if register == chunk {
+				return r.take(chunk)
+			}
+			return l.cast(r.take(unit), register)
+		})
+		l.pieces = append(l.pieces, piece{offset, value})
+		l.checkGrowth()
 	}
-	return ir.None
+}
+
+// bitsOf is like flatten, but gives a value that was loaded in small pieces as those. A misaligned copy then needs no
+// arithmetic.
+func (l *legalizer) bitsOf(x ir.Value) []ir.Value {
+	if int(x) < len(l.loaded) && l.loaded[x] != nil {
+		return l.loaded[x]
+	}
+	return l.flatten(x)
 }
 
 func (l *legalizer) narrowAlloca(v ir.Value) ir.Value {

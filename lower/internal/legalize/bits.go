@@ -56,6 +56,9 @@ func (r *bitReader) takeInt(t ir.Type) ir.Value {
 func (l *legalizer) isLegalBitcast(v ir.Value) bool {
 	x := l.f.Arg(v, 0)
 	from, to := l.f.Type(x), l.f.Type(v)
+	if from == ir.I64 && to == wordPair() || from == wordPair() && to == ir.I64 { // a move that ptxas sees through
+		return true
+	}
 	return isRegister(from) && isRegister(to) || from == carrier(to) || to == carrier(from) && isOpaque(l.f, x)
 }
 

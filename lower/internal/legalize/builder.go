@@ -134,6 +134,8 @@ func (b *builder) cast(x ir.Value, t ir.Type) ir.Value {
 		return f.Undef(t)
 	case f.IsZero(x):
 		return f.Zero(t)
+	case f.Op(x) == ir.OpBitcast && f.Type(f.Arg(x, 0)) == t:
+		return f.Arg(x, 0)
 	case from.Scalar().IsPointer():
 		return b.cast(b.Convert(ir.OpPtrToInt, x, b.layout.IntPtr(from)), t)
 	case t.Scalar().IsPointer():
@@ -167,7 +169,7 @@ func (b *builder) build(t ir.Type, members ...ir.Value) ir.Value {
 func (b *builder) takenFrom(lanes []ir.Value) ir.Value {
 	f, vector := b.f, ir.None
 	for i, lane := range lanes {
-		if f.Op(lane) != ir.OpExtractElement || i > 0 && f.Arg(lane, 0) != vector {
+		if f.Op(lane) != ir.OpExtractElement || i > 0 && !b.isSameView(f.Arg(lane, 0), vector) {
 			return ir.None
 		}
 		if index, known := f.Uint(f.Arg(lane, 1)); !known || index != uint64(i) {
@@ -176,6 +178,18 @@ func (b *builder) takenFrom(lanes []ir.Value) ir.Value {
 		vector = f.Arg(lane, 0)
 	}
 	return vector
+}
+
+// isSameView reports whether x and y are one value, or the same word of one value read in the same way.
+func (b *builder) isSameView(x, y ir.Value) bool {
+	f := b.f
+	for _, op := range [...]ir.Op{ir.OpBitcast, ir.OpExtractElement} {
+		if x == y || f.Op(x) != op || f.Op(y) != op || f.Type(x) != f.Type(y) || !slices.Equal(f.Args(x)[1:], f.Args(y)[1:]) {
+			break
+		}
+		x, y = f.Arg(x, 0), f.Arg(y, 0)
+	}
+	return x == y
 }
 
 // offset returns the address n bytes after ptr, within the same object.

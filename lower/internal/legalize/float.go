@@ -109,12 +109,12 @@ func (l *legalizer) expandNarrowFloat(v ir.Value) ir.Value {
 	}
 	args := l.scratch(f.NumArgs(v))
 	for i := range args {
-		args[i] = l.Convert(ir.OpFPExt, f.Arg(v, i), ir.Float)
+		args[i] = l.Convert(ir.OpFPExt, f.Arg(v, i), t.WithScalar(ir.Float))
 	}
 	if op == ir.OpFCmp {
 		return l.Like(v, ir.I1, args...)
 	}
-	return l.Convert(ir.OpFPTrunc, l.Like(v, ir.Float, args...), t)
+	return l.Convert(ir.OpFPTrunc, l.Like(v, t.WithScalar(ir.Float), args...), t)
 }
 
 // narrowFMA works in double, where the product is exact. For half the sum is exact too wherever that matters. The

@@ -129,12 +129,18 @@ func (l *legalizer) compareBooleans(p ir.Pred, x, y ir.Value) ir.Value {
 }
 
 func (l *legalizer) halves(x ir.Value) (low, high ir.Value) {
-	return l.zext(x, ir.I32), l.zext(l.imm(ir.OpLShr, x, 32), ir.I32)
+	if n, known := l.f.Uint(x); known {
+		return l.f.Const(ir.I32, n), l.f.Const(ir.I32, n>>32)
+	}
+	both := l.cast(x, wordPair())
+	return l.member(both, 0), l.member(both, 1)
 }
 
 func (l *legalizer) joinHalves(low, high ir.Value) ir.Value {
-	return l.Op(ir.OpOr, ir.I64, ir.Disjoint, l.zext(low, ir.I64), l.imm(ir.OpShl, l.zext(high, ir.I64), 32))
+	return l.cast(l.build(wordPair(), low, high), ir.I64)
 }
+
+func wordPair() ir.Type { return ir.Vector(2, ir.I32) }
 
 func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 	f := l.f
@@ -149,19 +155,25 @@ func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value 
 			}
 			return l.funnelHalves(high, low, left)
 		}
-		amount = l.like(amount, left)
+		amount = f.Const(ir.I32, uint64(left))
 	case isPowerOfTwo(width) && high == low:
 		first, second := funnelShifts(op)
-		by, rest := l.imm(ir.OpAnd, amount, width-1), l.imm(ir.OpAnd, l.neg(amount), width-1)
-		return l.or(l.bin(first, high, by), l.bin(second, high, rest))
+		amount = l.zext(amount, ir.I32)
+		moved := l.shiftBy(first, high, l.imm(ir.OpAnd, amount, width-1))
+		return l.or(moved, l.shiftBy(second, high, l.imm(ir.OpAnd, l.neg(amount), width-1)))
 	case isPowerOfTwo(width):
-		amount = l.imm(ir.OpAnd, amount, width-1)
+		amount = l.imm(ir.OpAnd, l.zext(amount, ir.I32), width-1)
 	case isWide(t):
-		amount = l.zext(l.wideModulo(amount, width), t)
+		amount = l.wideModulo(amount, width)
 	default:
 		amount = l.imm(ir.OpURem, amount, width)
 	}
-	return l.funnel(op, high, low, amount)
+	return l.funnel(op, high, low, l.zext(amount, ir.I32))
+}
+
+// shiftBy takes its amount as an i32, which is how the hardware takes it.
+func (b *builder) shiftBy(op ir.Op, x, amount ir.Value) ir.Value {
+	return b.bin(op, x, b.zext(amount, b.f.Type(x)))
 }
 
 // funnelShifts returns the shift that a funnel shift does by its amount, and the opposite one.
@@ -172,7 +184,7 @@ func funnelShifts(op ir.Op) (first, second ir.Op) {
 	return ir.OpLShr, ir.OpShl
 }
 
-// funnel does a funnel shift by less than the width.
+// funnel does a funnel shift by an i32 that is less than the width.
 func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 	first, second := funnelShifts(op)
 	kept, other, width := high, low, l.width(high)
@@ -182,12 +194,12 @@ func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 	if l.f.IsZero(amount) {
 		return kept
 	}
+	kept = l.shiftBy(first, kept, amount)
 	if n, known := l.f.Uint(amount); known {
-		other = l.imm(second, other, width-int(n))
-	} else { // in two steps, as a shift by the whole width is undefined
-		other = l.bin(second, l.imm(second, other, 1), l.sub(l.like(amount, width-1), amount))
+		return l.or(kept, l.imm(second, other, width-int(n)))
 	}
-	return l.or(l.bin(first, kept, amount), other)
+	rest := l.sub(l.like(amount, width-1), amount) // and 1 more, as a shift by the whole width is undefined
+	return l.or(kept, l.shiftBy(second, l.imm(second, other, 1), rest))
 }
 
 // funnelHalves shifts i64 values left by a constant, with two of the hardware's 32-bit funnel shifts.

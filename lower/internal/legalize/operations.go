@@ -35,10 +35,12 @@ type legalizer struct {
 	builder
 	target *nvptx.Target
 
-	uses    []int32    // by Value of the input: at least the number of uses that are still to be rewritten
-	edited  []int32    // by Value: one more than that, for an OpBuild that an insertion made; else 0
-	views   []ir.Value // by Value: the vector of its registers
+	uses    []int32      // by Value of the input: at least the number of uses that are still to be rewritten
+	edited  []int32      // by Value: one more than that, for an OpBuild that an insertion made; else 0
+	views   []ir.Value   // by Value: the vector of its registers
+	loaded  [][]ir.Value // by Value: the pieces of a misaligned load
 	phis    []splitPhi
+	pieces  []piece
 	spill   spillSlot
 	arena   []ir.Value
 	handled int // members taken so far
@@ -61,7 +63,8 @@ func (l *legalizer) run(cfg *ir.CFG) {
 		}
 	}
 	l.uses = analysis.CountUses(f, l.uses)
-	l.edited, l.views, l.phis, l.spill, l.handled = l.edited[:0], l.views[:0], l.phis[:0], spillSlot{}, 0
+	l.edited, l.views, l.loaded, l.phis = l.edited[:0], l.views[:0], l.loaded[:0], l.phis[:0]
+	l.spill, l.handled = spillSlot{}, 0
 	for _, b := range cfg.Order() {
 		l.walk(b)
 	}

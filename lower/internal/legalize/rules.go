@@ -112,10 +112,10 @@ var floatOps = [...]firstSM{
 	ir.OpMaxNum:   {80, 80, 1, 1},
 	ir.OpMinimum:  {80, 80, 80, 0},
 	ir.OpMaximum:  {80, 80, 80, 0},
-	ir.OpFloor:    {1, 0, 1, 1},
-	ir.OpCeil:     {1, 0, 1, 1},
-	ir.OpFTrunc:   {1, 0, 1, 1},
-	ir.OpRint:     {1, 0, 1, 1},
+	ir.OpFloor:    {1, 90, 1, 1},
+	ir.OpCeil:     {1, 90, 1, 1},
+	ir.OpFTrunc:   {1, 90, 1, 1},
+	ir.OpRint:     {1, 90, 1, 1},
 }
 
 func (l *legalizer) hasFloat(op ir.Op, t ir.Type) bool {
@@ -146,6 +146,8 @@ func (l *legalizer) expandsPacked(op ir.Op, t ir.Type) bool {
 		return true
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul:
 		return l.hasFloat(ir.OpFMA, t.Elem())
+	case ir.OpFDiv, ir.OpSqrt, ir.OpRound: // both results are rounded at once
+		return true
 	}
 	return false
 }

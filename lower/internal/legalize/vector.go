@@ -8,7 +8,8 @@ import (
 	"github.com/ptxc/ptxc/target/nvptx"
 )
 
-// apply repeats v on each of the parts, of type t, that split cuts its operands into.
+// apply repeats v on each of the parts, of type t, that split cuts its operands into. Like llc it starts with the
+// last, so that ptxas makes the same code from both.
 func (l *legalizer) apply(v ir.Value, t ir.Type, split func(ir.Value) []ir.Value) []ir.Value {
 	var operands [3][]ir.Value
 	var args [3]ir.Value
@@ -17,7 +18,7 @@ func (l *legalizer) apply(v ir.Value, t ir.Type, split func(ir.Value) []ir.Value
 		operands[i] = split(l.f.Arg(v, i))
 	}
 	results := l.scratch(len(operands[0]))
-	for part := range results {
+	for part := range slices.Backward(results) {
 		for i := range n {
 			args[i] = operands[i][part]
 		}

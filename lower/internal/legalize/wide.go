@@ -149,15 +149,15 @@ func (l *legalizer) shiftWide(op ir.Op, x, amount ir.Value) ir.Value {
 
 // shiftWithinLimbs shifts by less than 64 bits. Each limb takes the bits that it gains from the next.
 func (l *legalizer) shiftWithinLimbs(op ir.Op, limbs []ir.Value, amount ir.Value) {
-	last, by := len(limbs)-1, l.zext(amount, ir.I64)
+	last := len(limbs) - 1
 	for i := range last {
 		if op == ir.OpShl {
-			limbs[i] = l.funnel(ir.OpFShl, limbs[i], limbs[i+1], by)
+			limbs[i] = l.funnel(ir.OpFShl, limbs[i], limbs[i+1], amount)
 		} else {
-			limbs[i] = l.funnel(ir.OpFShr, limbs[i+1], limbs[i], by)
+			limbs[i] = l.funnel(ir.OpFShr, limbs[i+1], limbs[i], amount)
 		}
 	}
-	limbs[last] = l.bin(op, limbs[last], by)
+	limbs[last] = l.shiftBy(op, limbs[last], amount)
 }
 
 // dropLimbs offers each limb the one that lies n further on, or fill past the end.
