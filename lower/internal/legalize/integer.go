@@ -71,7 +71,8 @@ func (l *legalizer) expandInteger(v ir.Value) ir.Value {
 	case ir.OpBSwap, ir.OpBitReverse:
 		if t == ir.I64 {
 			low, high := l.halves(x)
-			return l.joinHalves(l.Unary(op, high), l.Unary(op, low))
+			low, high = l.Unary(op, low), l.Unary(op, high)
+			return l.joinHalves(high, low)
 		}
 		return l.zext(l.imm(ir.OpLShr, l.Unary(op, l.zext(x, native)), spare), t)
 	case ir.OpFShl, ir.OpFShr:
@@ -148,14 +149,7 @@ func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value 
 	switch width := t.Bits(); {
 	case f.Op(amount) == ir.OpConst:
 		n := f.Big(amount)
-		left := int(n.Mod(n, big.NewInt(int64(width))).Int64())
-		if t == ir.I64 && left != 0 {
-			if op == ir.OpFShr {
-				left = width - left
-			}
-			return l.funnelHalves(high, low, left)
-		}
-		amount = f.Const(ir.I32, uint64(left))
+		amount = f.BigConst(ir.I32, n.Mod(n, big.NewInt(int64(width))))
 	case isPowerOfTwo(width) && high == low:
 		first, second := funnelShifts(op)
 		amount = l.zext(amount, ir.I32)
@@ -194,8 +188,15 @@ func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 	if l.f.IsZero(amount) {
 		return kept
 	}
+	n, known := l.f.Uint(amount)
+	if known && width == 64 && !l.f.IsZero(high) && !l.f.IsZero(low) {
+		if op == ir.OpFShr {
+			n = 64 - n
+		}
+		return l.funnelHalves(high, low, int(n))
+	}
 	kept = l.shiftBy(first, kept, amount)
-	if n, known := l.f.Uint(amount); known {
+	if known {
 		return l.or(kept, l.imm(second, other, width-int(n)))
 	}
 	rest := l.sub(l.like(amount, width-1), amount) // and 1 more, as a shift by the whole width is undefined
@@ -211,7 +212,8 @@ func (l *legalizer) funnelHalves(high, low ir.Value, amount int) ir.Value {
 	if amount == 32 {
 		return l.joinHalves(words[1], words[2])
 	}
-	return l.joinHalves(l.Op(ir.OpFShl, ir.I32, 0, words[1], words[0], by), l.Op(ir.OpFShl, ir.I32, 0, words[2], words[1], by))
+	high = l.Op(ir.OpFShl, ir.I32, 0, words[2], words[1], by)
+	return l.joinHalves(l.Op(ir.OpFShl, ir.I32, 0, words[1], words[0], by), high)
 }
 
 func (l *legalizer) saturateSigned(op, checked ir.Op, x, y ir.Value) ir.Value {

@@ -135,11 +135,14 @@ func (c *intrinsics) reduceTree(x ir.Value) ir.Value {
 	if n == 1 {
 		return c.lane(x, 0)
 	}
-	total := c.reduceTree(c.combine(c.slice(x, 0, n/2), c.slice(x, n/2, n/2)))
-	if n%2 != 0 {
-		total = c.combine(total, c.lane(x, n-1))
-	}
-	return total
+	half := int(floorPowerOfTwo(uint64(n - 1)))
+	paired := c.combine(c.slice(x, 0, n-half), c.slice(x, half, n-half))
+	return c.reduceTree(c.generate(ir.Vector(half, c.result), func(i int) ir.Value {
+		if i < n-half {
+			return c.lane(paired, i)
+		}
+		return c.lane(x, i)
+	}))
 }
 
 func (c *intrinsics) reducePartly() ir.Value {
