@@ -10,10 +10,9 @@ type field struct {
 	t           ir.Type
 }
 
-func (a *atomics) field(t ir.Type) field {
+func (a *atomics) field(address ir.Value, t ir.Type) field {
 	p := field{builder: &a.builder, word: a.ptr, shift: a.f.Zero(ir.I32), t: t}
 	if a.access.Align < 4 {
-		address := a.asInt(a.ptr)
 		p.word = a.cast(a.imm(ir.OpAnd, address, -4), a.f.Type(a.ptr))
 		p.shift = a.imm(ir.OpShl, a.imm(ir.OpAnd, a.zext(address, ir.I32), 3), 3)
 	}
@@ -31,7 +30,7 @@ func (p field) get(word ir.Value) ir.Value {
 }
 
 func (a *atomics) modifyField(op ir.RMW, x ir.Value) ir.Value {
-	p := a.field(a.f.Type(x))
+	p := a.field(a.asInt(a.ptr), a.f.Type(x))
 	placed, around := p.place(x), a.not(p.mask)
 	access := a.access
 	access.Align = max(access.Align, 4)
@@ -58,13 +57,13 @@ func (a *atomics) modifyField(op ir.RMW, x ir.Value) ir.Value {
 // ordering comes from fences around the loop.
 func (a *atomics) exchangeField(expected, x ir.Value) ir.Value {
 	f := a.f
-	order, fail := a.access.Order, a.access.FailOrder
+	address, order, fail := a.asInt(a.ptr), a.access.Order, a.access.FailOrder
 	if order == ir.SeqCst || fail == ir.SeqCst {
 		a.fence(ir.SeqCst)
 	} else if order >= ir.Release {
 		a.fence(ir.Release)
 	}
-	p := a.field(f.Type(x))
+	p := a.field(address, f.Type(x))
 	around, placed, placedExpected := a.not(p.mask), p.place(x), p.place(expected)
 	relaxed := ir.Access{Align: max(a.access.Align, 4), Order: ir.Monotonic, FailOrder: ir.Monotonic, Scope: a.access.Scope}
 
