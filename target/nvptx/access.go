@@ -90,6 +90,7 @@ func (e *emitter) load(v ir.Value) {
 
 // loadTarget defines the register that the load of v fills, which is that of its extension if one was planned.
 func (e *emitter) loadTarget(v ir.Value) (d operand, signed bool) {
+	signed = e.plans[v].wantsSign && e.f.Type(v) == ir.I8
 	if extension := e.plans[v].with; extension != ir.None {
 		v, signed = extension, e.f.Op(extension) == ir.OpSExt
 	}

@@ -76,6 +76,10 @@ func (e *emitter) orderAccess(v ir.Value, space ir.Space) ordering {
 		order.semantics, order.scope = ".volatile", ""
 	case volatile && access.Order <= ir.Monotonic && space == Global && e.may(70, 82):
 		order.semantics, order.scope = ".mmio.relaxed", ".sys"
+	case f.Flags(v).Has(ir.Volatile) && access.Order <= ir.Monotonic && e.bits(f.Type(f.Arg(v, f.NumArgs(v)-1))) <= 64 && f.Type(v).Bits() <= 64:
+		order.semantics, order.scope = ".volatile", "" // which is as strong as a relaxed access at system scope
+	case f.Flags(v).Has(ir.Volatile):
+		order.scope = ".sys"
 	}
 	return order
 }

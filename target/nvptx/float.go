@@ -88,11 +88,15 @@ func (e *emitter) tabledFloatOperation(v ir.Value) {
 	case row.modifier != "":
 		e.require(v, "a minimum or maximum that keeps NaN", 80, 70)
 	}
-	if e.plans[v].with != ir.None {
+	switch with := e.plans[v].with; {
+	case with != ir.None && op == ir.OpMaxNum:
+		e.bind(v, e.raw(with))
+		return
+	case with != ir.None:
 		e.fuse(v)
 		return
 	}
-	name := opcode{row.name, "", e.flush(t), row.modifier, floatType(t)}
+	name := opcode{row.name, e.rectifier(v), e.flush(t), row.modifier, floatType(t)}
 	switch {
 	case op <= ir.OpFMul && !e.mayContract(v): // without a rounding mode ptxas may fuse them
 		name[1] = ".rn"
@@ -104,6 +108,13 @@ func (e *emitter) tabledFloatOperation(v ir.Value) {
 		sources[i] = e.floatValue(arg)
 	}
 	e.bind(v, e.temp(e.class(t), name, sources[:f.NumArgs(v)]...))
+}
+
+func (e *emitter) rectifier(v ir.Value) string {
+	if e.plans[v].rectified {
+		return ".relu"
+	}
+	return ""
 }
 
 // fuse writes an addition or subtraction together with the product that it reads.
@@ -122,7 +133,7 @@ func (e *emitter) fuse(v ir.Value) {
 	case f.Op(v) == ir.OpFSub:
 		x = e.signOperation(ir.OpFNeg, x, t, false)
 	}
-	e.emit(opcode{"fma.rn", e.flush(t), floatType(t)}, e.define(v), x, y, addend)
+	e.emit(opcode{"fma.rn", e.rectifier(v), e.flush(t), floatType(t)}, e.define(v), x, y, addend)
 }
 
 func (e *emitter) changeSign(v ir.Value) {
@@ -152,7 +163,7 @@ func (e *emitter) signOperation(op ir.Op, x operand, t ir.Type, exact bool) oper
 }
 
 func (e *emitter) mayApproximate(v ir.Value) bool {
-	return e.unsafeMath || e.f.Flags(v).Has(ir.ApproxFunc)
+	return e.f.Flags(v).Has(ir.ApproxFunc)
 }
 
 func (e *emitter) rootPrecision(v ir.Value) string {
@@ -163,23 +174,37 @@ func (e *emitter) rootPrecision(v ir.Value) string {
 	return ".rn"
 }
 
-func (e *emitter) divideFloats(v ir.Value) {
+func (e *emitter) quotientPrecision(v ir.Value) string {
+	switch asked := e.target.DivPrecision; {
+	case e.f.Type(v) != ir.Float:
+	case asked == 0 || asked < 0 && e.mayApproximate(v):
+		return ".approx"
+	case asked == 1 && e.isReciprocal(v): // which is within 1 ulp
+		return ".approx"
+	case asked == 1:
+		return ".full"
+	}
+	return ".rn"
+}
+
+func (e *emitter) isReciprocal(v ir.Value) bool {
 	const float32One, float64One = 0x3F800000, 0x3FF0000000000000
-	f, t, precision := e.f, e.f.Type(v), ".rn"
-	if asked := e.target.DivPrecision; t == ir.Float && (asked == 0 || asked < 0 && e.mayApproximate(v)) {
-		precision = ".approx"
-	} else if t == ir.Float && asked == 1 {
-		precision = ".full"
+	bits, _ := e.f.Uint(e.f.Arg(v, 0))
+	return e.f.Type(v) == ir.Float && bits == float32One || e.f.Type(v) == ir.Double && bits == float64One
+}
+
+func (e *emitter) divideFloats(v ir.Value) {
+	f, t := e.f, e.f.Type(v)
+	switch name := (opcode{"div", e.quotientPrecision(v), e.flush(t), floatType(t)}); {
+	case e.plans[v].with != ir.None:
+		name[0] = "rsqrt"
+		e.emit(name, e.define(v), e.value(f.Arg(e.plans[v].with, 0)))
+	case e.isReciprocal(v):
+		name[0] = "rcp"
+		e.emit(name, e.define(v), e.value(f.Arg(v, 1)))
+	default:
+		e.emit(name, e.define(v), e.value(f.Arg(v, 0)), e.value(f.Arg(v, 1)))
 	}
-	x, y := e.value(f.Arg(v, 0)), e.value(f.Arg(v, 1))
-	if x.kind == float32Bits && x.n == float32One || x.kind == float64Bits && x.n == float64One {
-		if precision == ".full" {
-			precision = ".approx" // which for a reciprocal is within 1 ulp
-		}
-		e.emit(opcode{"rcp", precision, e.flush(t), floatType(t)}, e.define(v), y)
-		return
-	}
-	e.emit(opcode{"div", precision, e.flush(t), floatType(t)}, e.define(v), x, y)
 }
 
 var floatComparisons = [...]string{

@@ -22,7 +22,6 @@ type emitter struct {
 	spare []byte // the other of two buffers
 
 	ftz        string // ".ftz" if the function flushes float subnormals
-	unsafeMath bool
 	intrinsics *nvvm.Cache
 	minPTX     int
 
@@ -64,13 +63,6 @@ func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	if FlushesFloats(g) {
 		e.ftz = ".ftz"
 	}
-	e.unsafeMath = AllowsUnsafeMath(g)
-}
-
-// AllowsUnsafeMath reports whether a function lets all its float operations be approximate.
-func AllowsUnsafeMath(g *ir.Global) bool {
-	unsafe, _ := g.Property("unsafe-fp-math")
-	return unsafe == "true"
 }
 
 // FlushesFloats reports whether a function asks that float subnormals be taken as zero.
@@ -86,12 +78,11 @@ func FlushesFloats(g *ir.Global) bool {
 func (e *emitter) function() []byte {
 	f := e.f
 	e.cfg.Compute(f)
+	e.signature.ofFunction(e.moduleWriter, f.Owner())
 	e.plan()
 	order := e.orderBlocks()
 	e.trace.reset(f, e.preparePhis() || e.hasTies)
-	e.signature.ofFunction(e.moduleWriter, f.Owner())
 	e.markLine(f.Owner().Loc())
-	e.receiveParams()
 	for i, b := range order {
 		e.next = ir.NoBlock
 		if i+1 < len(order) {
@@ -149,6 +140,9 @@ func (e *emitter) block(b ir.Block) {
 		e.enterBlock(b)
 	}
 	for v := f.FirstNonPhi(b); v != ir.None; v = f.Next(v) {
+		if b == ir.Entry {
+			e.receiveParamsOf(v)
+		}
 		if e.uses[v] == 0 && f.Effects(v)&ir.Stays == 0 || e.spans[v] != (span{}) {
 			continue
 		}

@@ -182,6 +182,11 @@ func (e *emitter) addOrSub(v ir.Value) {
 func (e *emitter) logic(v ir.Value) {
 	f, op := e.f, e.f.Op(v)
 	e.mustFit(v, f.Type(v))
+	if high := e.plans[v].with; high != ir.None {
+		low := f.Arg(v, 0) ^ f.Arg(v, 1) ^ high // the other one
+		e.emit(opcode{"mov.b64"}, e.define(v), e.reg(f.Arg(low, 0)).first(), e.reg(f.Arg(f.Arg(high, 0), 0)).last())
+		return
+	}
 	x, y := e.value(f.Arg(v, 0)), e.raw(f.Arg(v, 1))
 	if op == ir.OpXor && y.isImmediate() && y.n == -1 {
 		e.emit(opcode{"not", x.class.untyped()}, e.define(v), e.inRegister(x))
@@ -277,6 +282,10 @@ func (e *emitter) choose(v ir.Value) {
 		e.notLowered(v)
 	}
 	e.mustFit(v, f.Type(v))
+	if rectified := e.plans[v].with; rectified != ir.None {
+		e.bind(v, e.raw(rectified))
+		return
+	}
 	cond, x, y := e.reg(f.Arg(v, 0)), e.raw(f.Arg(v, 1)), e.raw(f.Arg(v, 2))
 	switch t := f.Type(v); {
 	case t == ir.Float:

@@ -57,37 +57,40 @@ func vectorLength(pieces []piece, align uint64) int {
 	return 1
 }
 
-func (e *emitter) receiveParams() {
-	f, g := e.f, e.f.Owner()
-	for i := range e.signature.params {
-		v, s := f.Param(i), &e.signature.params[i]
-		symbol := operand{kind: paramSymbol, id: s.number}
-		switch {
-		case e.uses[v] == 0:
-		case s.byVal && s.size == 0:
-			e.bind(v, immediate(e.class(s.typ), 0))
-		case s.byVal:
-			if e.hasDirectUse(v) {
-				e.bind(v, e.paramAddress(v, symbol, s.typ.Space()))
-			}
-		case e.target.OpenCL && g.Attrs().Has(ir.Kernel) && handleKind(g, i) != "":
-			symbol.class = b64
-			e.bind(v, symbol)
-		default:
-			e.receiveValue(symbol, s, v)
+// receiveParamsOf reads the parameters that the entry block's instruction v is the first to need, and ahead of the
+// terminator all others. That keeps their registers free until then.
+func (e *emitter) receiveParamsOf(v ir.Value) {
+	f := e.f
+	for _, arg := range f.Args(v) {
+		if f.Op(arg) == ir.OpParam {
+			e.receiveParam(arg)
+		}
+	}
+	if f.Op(v).IsTerminator() {
+		for i := range f.NumParams() {
+			e.receiveParam(f.Param(i))
 		}
 	}
 }
 
-// hasDirectUse reports whether a byval pointer is more than the operand of the cast that lowering puts first.
-func (e *emitter) hasDirectUse(param ir.Value) bool {
-	f, casts := e.f, int32(0)
-	for v := f.First(ir.Entry); f.Op(v) == ir.OpAddrSpaceCast || f.Op(v) == ir.OpAlloca; v = f.Next(v) {
-		if f.Arg(v, 0) == param && e.uses[v] > 0 {
-			casts++
-		}
+func (e *emitter) receiveParam(v ir.Value) {
+	g, i := e.f.Owner(), e.f.Index(v)
+	if e.uses[v] == 0 || e.plans[v].received {
+		return
 	}
-	return e.uses[param] > casts
+	e.plans[v].received = true
+	s := &e.signature.params[i]
+	switch symbol := (operand{kind: paramSymbol, id: s.number}); {
+	case s.byVal && s.size == 0:
+		e.bind(v, immediate(e.class(s.typ), 0))
+	case s.byVal:
+		e.bind(v, e.paramAddress(v, symbol, s.typ.Space()))
+	case e.target.OpenCL && g.Attrs().Has(ir.Kernel) && handleKind(g, i) != "":
+		symbol.class = b64
+		e.bind(v, symbol)
+	default:
+		e.receiveValue(symbol, s, v)
+	}
 }
 
 func (e *emitter) byValSymbol(v ir.Value) (operand, bool) {
@@ -195,11 +198,11 @@ func (e *emitter) sendValue(symbol operand, s *slot, v ir.Value) {
 	if s.size == 0 {
 		return
 	}
-	parts := e.parts(v)
 	if s.scalar {
-		e.sendScalar(symbol, s, parts[0])
+		e.sendScalar(symbol, s, v)
 		return
 	}
+	parts := e.parts(v)
 	var carry operand // the low bits of a byte that two pieces share
 	for pieces := e.piecesOf(s); len(pieces) > 0; {
 		p, count := pieces[0], 1
@@ -213,16 +216,23 @@ func (e *emitter) sendValue(symbol operand, s *slot, v ir.Value) {
 	}
 }
 
-func (e *emitter) sendScalar(symbol operand, s *slot, o operand) {
-	if o.kind == undefined {
+func (e *emitter) sendScalar(symbol operand, s *slot, v ir.Value) {
+	f, signed := e.f, s.ext == signExtended
+	switch op := f.Op(v); {
+	case op == ir.OpUndef:
 		return
+	case op == ir.OpTrunc && s.ext == 0 && f.Type(v) != ir.I1, op == ir.OpZExt && e.spans[f.Arg(v, 0)] != (span{}):
+		v, signed = f.Arg(v, 0), false
 	}
-	width := e.bits(s.typ)
-	if s.ext == 0 && width > 1 { // nobody reads the bits above
+	o, width := e.usable(e.raw(v)), e.bits(f.Type(v))
+	switch {
+	case s.ext != 0 || f.Type(v) != s.typ:
+	case width == 1: // nobody reads the bits above, and all ones are the cheapest to make
+		signed = true
+	default:
 		width = o.class.bits()
 	}
-	o = e.resize(e.usable(o), width, classFor(int(8*s.size)), s.ext == signExtended)
-	e.emit(opcode{"st.param", memoryType(s.size, false)}, symbol.at(0), o)
+	e.emit(opcode{"st.param", memoryType(s.size, false)}, symbol.at(0), e.resize(o, width, classFor(int(8*s.size)), signed))
 }
 
 func (e *emitter) sendVector(address operand, size uint64, parts []operand) {
@@ -231,7 +241,7 @@ func (e *emitter) sendVector(address operand, size uint64, parts []operand) {
 	for _, o := range parts {
 		defined = defined || o.kind != undefined
 		if o.class == pred {
-			o = e.resize(o, 1, b16, false)
+			o = e.resize(o, 1, b16, true)
 		}
 		operands = append(operands, e.usable(o))
 	}

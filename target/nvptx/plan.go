@@ -8,9 +8,12 @@ import (
 
 // A plan says how a value is written where that depends on its neighbours.
 type plan struct {
-	with     ir.Value // the product that an addition takes in, or the extension that a load performs
-	wide     ir.Op    // OpSExt or OpZExt for a multiplication of two extended halves
-	bitsSeen bool     // some user can tell one NaN from another
+	with      ir.Value // the operand that this instruction takes in, or the extension that a load performs
+	wide      ir.Op    // OpSExt or OpZExt for a multiplication of two extended halves
+	rectified bool     // a fused multiply-add that gives 0 for a negative result
+	received  bool     // of a parameter
+	wantsSign bool     // some user needs the narrow integer sign-extended
+	bitsSeen  bool     // some user can tell one NaN from another
 }
 
 // plan walks users before their operands, and folds into each what one PTX instruction can do with it.
@@ -51,7 +54,24 @@ func (e *emitter) planInstruction(v ir.Value) {
 		e.planWideProduct(v)
 	case ir.OpZExt, ir.OpSExt:
 		e.planExtendingLoad(v)
+	case ir.OpAddrSpaceCast:
+		if _, ok := e.byValSymbol(f.Arg(v, 0)); ok {
+			e.useInstead(f.Arg(v, 0))
+		}
+	case ir.OpICmp, ir.OpSDiv, ir.OpSRem, ir.OpAShr, ir.OpSMin, ir.OpSMax, ir.OpAbs, ir.OpSIToFP:
+		for _, arg := range f.Args(v) {
+			e.plans[arg].wantsSign = e.plans[arg].wantsSign || op != ir.OpICmp || f.Pred(v).IsSigned()
+		}
+	case ir.OpOr:
+		e.planJoin(v)
+	case ir.OpFDiv:
+		e.planReciprocalRoot(v)
+	case ir.OpMaxNum:
+		e.planRectifier(v, f.Arg(v, 0), f.Arg(v, 1))
 	case ir.OpFNeg, ir.OpFAbs, ir.OpSelect, ir.OpFreeze, ir.OpCopySign, ir.OpBuild:
+		if op == ir.OpSelect {
+			e.planChosenRectifier(v)
+		}
 		if e.plans[v].bitsSeen {
 			e.exposeBits(v)
 		}
@@ -95,7 +115,7 @@ func (e *emitter) splitAddress(ptr ir.Value) (ir.Value, int64) {
 }
 
 func (e *emitter) mayContract(v ir.Value) bool {
-	return !e.target.FuseNever && (e.target.FuseAlways || e.unsafeMath || e.f.Flags(v).Has(ir.AllowContract))
+	return !e.target.FuseNever && (e.target.FuseAlways || e.f.Flags(v).Has(ir.AllowContract))
 }
 
 // planFusion picks the product with the fewest other uses for a fused multiply-add.
@@ -112,6 +132,62 @@ func (e *emitter) planFusion(v ir.Value) {
 	if best != ir.None {
 		e.plans[v].with = best
 		e.useInstead(best, f.Args(best)...)
+	}
+}
+
+// planReciprocalRoot finds 1/sqrt(x) where both may be approximate.
+func (e *emitter) planReciprocalRoot(v ir.Value) {
+	f, root := e.f, e.f.Arg(v, 1)
+	if f.Op(root) == ir.OpSqrt && e.isReciprocal(v) && e.rootPrecision(root) == ".approx" && e.quotientPrecision(v) != ".rn" {
+		e.plans[v].with = root
+		e.useInstead(root, f.Arg(root, 0))
+	}
+}
+
+// planRectifier finds max(x, 0) of a 16-bit fused multiply-add, which fma.relu gives unless x is a NaN.
+func (e *emitter) planRectifier(v, x, zero ir.Value) {
+	f := e.f
+	if f.Type(v).Scalar().Bits() != 16 || !f.IsZero(zero) || e.uses[x] != 1 || !e.may(80, 70) || !(f.Flags(v) | f.Flags(x)).Has(ir.NoNaNs) {
+		return
+	}
+	if f.Op(x) == ir.OpFAdd && e.mayContract(x) {
+		product := f.Arg(x, 0)
+		e.plans[x].rectified = f.Op(product) == ir.OpFMul && f.BlockOf(product) == f.BlockOf(x) && e.mayContract(product) && e.unit.Level > 0
+	} else {
+		e.plans[x].rectified = f.Op(x) == ir.OpFMA
+	}
+	if e.plans[x].rectified {
+		e.plans[v].with = x
+	}
+}
+
+// planChosenRectifier is planRectifier for x > 0 ? x : 0.
+func (e *emitter) planChosenRectifier(v ir.Value) {
+	f, test, x, zero := e.f, e.f.Arg(v, 0), e.f.Arg(v, 1), e.f.Arg(v, 2)
+	if f.Op(test) != ir.OpFCmp || f.Pred(test) != ir.FOGT || f.Arg(test, 0) != x || f.Arg(test, 1) != zero || e.uses[test] != 1 {
+		return
+	}
+	e.uses[x]-- // as if the test were gone
+	if e.planRectifier(v, x, zero); e.plans[v].with != ir.None {
+		e.useInstead(test)
+	}
+	e.uses[x]++
+}
+
+// planJoin finds a 64-bit value that is made of two halves.
+func (e *emitter) planJoin(v ir.Value) {
+	f := e.f
+	isHalf := func(x ir.Value) bool { return f.Op(x) == ir.OpZExt && f.Type(f.Arg(x, 0)) == ir.I32 }
+	for i, low := range f.Args(v) {
+		high := f.Arg(v, 1-i)
+		if f.Type(v) != ir.I64 || !isHalf(low) || f.Op(high) != ir.OpShl || !isHalf(f.Arg(high, 0)) {
+			continue
+		}
+		if amount, _ := f.Uint(f.Arg(high, 1)); amount == 32 {
+			e.plans[v].with = high
+			e.useInstead(low, f.Arg(low, 0))
+			e.useInstead(high, f.Arg(f.Arg(high, 0), 0))
+		}
 	}
 }
 

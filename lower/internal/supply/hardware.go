@@ -10,7 +10,7 @@ import (
 const computes = ir.Pure | ir.Speculatable
 
 func (r *rewriter) mayApproximate(v ir.Value) bool {
-	return r.f.Flags(v).Has(ir.ApproxFunc) || nvptx.AllowsUnsafeMath(r.f.Owner())
+	return r.f.Flags(v).Has(ir.ApproxFunc)
 }
 
 // inHardware does the call v to the named function with the GPU's approximations, or returns None if it may not.
