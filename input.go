@@ -26,7 +26,7 @@ func LLIR(module *llir.Module) Input { return Input{module: module, isLLIR: true
 
 func (in Input) read(opts read.Options) (*ir.Module, error) {
 	if in.isLLIR {
-		return read.Module("llir module", []byte(in.module.String()), opts)
+		return read.FromLLIR(opts.Context, in.module)
 	}
 	return read.Module(in.name, in.data, opts)
 }

@@ -4,10 +4,14 @@ package ir
 type Source struct {
 	Name string
 	Text string // empty unless the input is text
+
+	// Locate, if it is not nil, puts a position into words. It serves a module that was built in memory.
+	Locate func(Pos) string
 }
 
 // Pos is a place in a source's text: the byte offset plus one, so that 0 is no place.
-// In a source without text, the Pos of an instruction is its number within its function, from 1.
+// In a source without text, the Pos of an instruction is its number within its function, from 1,
+// or whatever the source's Locate takes.
 type Pos uint32
 
 // Loc is a line of the program that the front end compiled. It never changes.

@@ -52,7 +52,11 @@ func AtValue(f *ir.Body, v ir.Value, format string, args ...any) *Diagnostic {
 	d := AtGlobal(f.Owner(), format, args...)
 	if pos := f.Pos(v); pos != 0 && f.Op(v).IsInstruction() {
 		d.Pos = pos
-		d.Within += fmt.Sprintf(", instruction %d (%s)", pos, f.Op(v))
+		if d.Source != nil && d.Source.Locate != nil {
+			d.Within = fmt.Sprintf("%s (%s)", d.Source.Locate(pos), f.Op(v))
+		} else {
+			d.Within += fmt.Sprintf(", instruction %d (%s)", pos, f.Op(v))
+		}
 	}
 	return d
 }

@@ -6,9 +6,12 @@ import (
 	"context"
 	"runtime"
 
+	ll "github.com/llir/llvm/ir"
+
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/bitcode"
+	"github.com/ptxc/ptxc/internal/read/llir"
 	"github.com/ptxc/ptxc/internal/read/text"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -58,6 +61,24 @@ func readText(source *ir.Source, opts Options) (*ir.Module, error) {
 	if opts.Lazy {
 		return text.ReadLazily(source)
 	}
-	m, _, err := text.Read(opts.Context, source, opts.Jobs)
-	return m, err
+	m, dialect, err := text.Read(opts.Context, source, opts.Jobs)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case opts.Reader == LLIR:
+		return llir.Parse(opts.Context, m, dialect)
+	case opts.Reader == Auto && dialect.TypedPointers && len(source.Text) <= largestForLLIR:
+		if parsed, err := llir.Parse(opts.Context, m, dialect); err == nil {
+			return parsed, nil
+		}
+	}
+	return m, nil
 }
+
+// largestForLLIR is the most text that llir/llvm is given unasked. It takes many times the time and the memory of
+// ptxc's own reader, which only a small file can afford.
+const largestForLLIR = 256 << 10
+
+// FromLLIR converts a module that a Go program built in memory. It does not change the module.
+func FromLLIR(ctx context.Context, m *ll.Module) (*ir.Module, error) { return llir.Convert(ctx, m) }

@@ -37,13 +37,6 @@ func withSign(bits *big.Int, negative bool, t ir.Type) *big.Int {
 	return bits
 }
 
-// HasPayload reports whether a float of at most 64 bits is a NaN other than the plain quiet one.
-func HasPayload(bits uint64, t ir.Type) bool {
-	width := FractionBits(t)
-	fraction := bits & (1<<width - 1)
-	return int(bits>>width)&maxExponent(t) == maxExponent(t) && fraction != 0 && fraction != 1<<(width-1)
-}
-
 // NarrowDouble converts the bits of a double to a type of at most 64 bits, if that loses nothing. A NaN keeps the
 // top of its payload, and stays signalling if it is.
 func NarrowDouble(double uint64, t ir.Type) (bits uint64, exact bool) {

@@ -9,6 +9,43 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
+// Flag returns the flags that a keyword sets. Those that ptxc has no use for set none.
+func Flag(keyword string) (ir.Flags, bool) {
+	switch keyword {
+	case "nuw":
+		return ir.NUW, true
+	case "nsw":
+		return ir.NSW, true
+	case "exact":
+		return ir.Exact, true
+	case "disjoint":
+		return ir.Disjoint, true
+	case "nneg":
+		return ir.NonNeg, true
+	case "inbounds":
+		return ir.InBounds, true
+	case "nnan":
+		return ir.NoNaNs, true
+	case "ninf":
+		return ir.NoInfs, true
+	case "nsz":
+		return ir.NoSignedZeros, true
+	case "arcp":
+		return ir.AllowReciprocal, true
+	case "contract":
+		return ir.AllowContract, true
+	case "afn":
+		return ir.ApproxFunc, true
+	case "reassoc":
+		return ir.AllowReassoc, true
+	case "fast":
+		return ir.FastMath, true
+	case "nusw", "samesign":
+		return 0, true
+	}
+	return 0, false
+}
+
 // Convert adds a conversion. A bitcast that changes nothing, as between typed pointers, gives its operand.
 func Convert(b ir.Builder, op ir.Op, flags ir.Flags, x ir.Value, t ir.Type) ir.Value {
 	if op == ir.OpBitcast && b.Body().Type(x) == t && !t.IsAggregate() {

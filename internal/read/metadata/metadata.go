@@ -108,3 +108,6 @@ func (c contents) field(name string) Operand {
 	}
 	return Operand{}
 }
+
+// Holder returns an owner for a body that holds the constants of nodes outside any function.
+func Holder() *ir.Global { return new(ir.Module).Add(ir.Variable, "metadata", ir.I8, 0) }

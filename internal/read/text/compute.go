@@ -117,6 +117,26 @@ func (p *parser) gep(b ir.Builder, flags ir.Flags) ir.Value {
 	}
 	v, err := build.GEP(b, elem, flags, p.values[base:])
 	p.check(start, err)
+	if indices := p.values[base+1:]; len(indices) > 1 && p.stepsIntoVector(elem, indices[1:]) {
+		p.dialect.LaneAddresses = true
+	}
 	p.values = p.values[:base]
 	return v
+}
+
+func (p *parser) stepsIntoVector(t ir.Type, indices []ir.Value) bool {
+	for _, index := range indices {
+		if !t.IsAggregate() {
+			return t.IsVector()
+		}
+		if p.f.Op(index) == ir.OpAggregate { // the same field in every lane
+			index = p.f.Arg(index, 0)
+		}
+		field, _ := p.f.Uint(index)
+		if t.Kind() == ir.StructKind && field >= uint64(t.Len()) {
+			break
+		}
+		t = t.Member(int(field))
+	}
+	return false
 }

@@ -39,7 +39,7 @@ func (s *scanner) applyMetadata() {
 	if len(s.lists)+len(s.subprograms) == 0 {
 		return
 	}
-	s.f = s.scratch.Start(new(ir.Module).Add(ir.Variable, "metadata", ir.I8, 0)) // to hold the constants in nodes
+	s.f = s.scratch.Start(metadata.Holder())
 	for _, list := range s.lists {
 		list.apply(&s.metadata, s.file.module, &metadata.Node{Pos: ir.Pos(list.start + 1)})
 	}

@@ -140,7 +140,6 @@ func (p *parser) hexFloat(hex string, t ir.Type) floatBits {
 	if !exact {
 		p.fail("%s cannot hold %s exactly", t, p.text)
 	}
-	p.dialect.noteFloat(bits, t)
 	return floatBits{low: bits}
 }
 
@@ -156,7 +155,6 @@ func (p *parser) roundedFloat(unsigned string, t ir.Type) floatBits {
 			return floatBits{low: bits}
 		}
 	}
-	p.dialect.RareFloats = true
 	if t == ir.Float {
 		if single, err := strconv.ParseFloat(p.text, 32); err == nil {
 			return floatBits{low: uint64(math.Float32bits(float32(single)))}

@@ -1,6 +1,9 @@
 package text
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"github.com/ptxc/ptxc/internal/read/build"
+	"github.com/ptxc/ptxc/ir"
+)
 
 // opcode returns the operation that an instruction with this keyword becomes, or OpInvalid.
 // Nothing throws on a GPU, so invoke is a call, landingpad is undefined and resume is unreachable.
@@ -131,43 +134,6 @@ func startsInstruction(keyword string) bool {
 	return opcode(keyword) != ir.OpInvalid || keyword == "to" || keyword == "uselistorder"
 }
 
-// flag returns the flags that a keyword sets. Those that ptxc has no use for set none.
-func flag(keyword string) (ir.Flags, bool) {
-	switch keyword {
-	case "nuw":
-		return ir.NUW, true
-	case "nsw":
-		return ir.NSW, true
-	case "exact":
-		return ir.Exact, true
-	case "disjoint":
-		return ir.Disjoint, true
-	case "nneg":
-		return ir.NonNeg, true
-	case "inbounds":
-		return ir.InBounds, true
-	case "nnan":
-		return ir.NoNaNs, true
-	case "ninf":
-		return ir.NoInfs, true
-	case "nsz":
-		return ir.NoSignedZeros, true
-	case "arcp":
-		return ir.AllowReciprocal, true
-	case "contract":
-		return ir.AllowContract, true
-	case "afn":
-		return ir.ApproxFunc, true
-	case "reassoc":
-		return ir.AllowReassoc, true
-	case "fast":
-		return ir.FastMath, true
-	case "nusw", "samesign":
-		return 0, true
-	}
-	return 0, false
-}
-
 func allowedFlags(op ir.Op) ir.Flags {
 	switch op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpTrunc:
@@ -191,7 +157,7 @@ func allowedFlags(op ir.Op) ir.Flags {
 
 func (p *parser) flags(op ir.Op) (flags ir.Flags) {
 	for p.kind == word {
-		more, ok := flag(p.text)
+		more, ok := build.Flag(p.text)
 		if !ok {
 			break
 		}

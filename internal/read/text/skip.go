@@ -1,6 +1,11 @@
 package text
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/internal/read/build"
+)
 
 // skipGroup steps over the bracket that is the current token and all up to its partner, without making tokens.
 func (l *lexer) skipGroup() {
@@ -11,7 +16,9 @@ func (l *lexer) skipGroup() {
 		}
 		switch src[i] {
 		case '(', '[', '{', '<':
-			depth++
+			if depth++; depth > 2*limit.Nesting { // a packed struct opens with two
+				l.failAt(i, "%v", build.TooDeep())
+			}
 		case ')', ']', '}', '>':
 			if depth--; depth == 0 {
 				l.seek(i + 1)

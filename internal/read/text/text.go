@@ -18,17 +18,13 @@ import (
 type Dialect struct {
 	TypedPointers  bool // i8*
 	OpaquePointers bool // ptr
-	RareFloats     bool // a decimal that must be rounded to a narrow type, or a NaN with a payload
+	LaneAddresses  bool // a getelementptr that steps into a vector
 }
 
 func (d *Dialect) add(other Dialect) {
 	d.TypedPointers = d.TypedPointers || other.TypedPointers
 	d.OpaquePointers = d.OpaquePointers || other.OpaquePointers
-	d.RareFloats = d.RareFloats || other.RareFloats
-}
-
-func (d *Dialect) noteFloat(bits uint64, t ir.Type) {
-	d.RareFloats = d.RareFloats || build.HasPayload(bits, t)
+	d.LaneAddresses = d.LaneAddresses || other.LaneAddresses
 }
 
 // Read reads the text of source on up to jobs goroutines. All bodies are verified and compact.
