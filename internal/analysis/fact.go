@@ -9,41 +9,51 @@ import (
 
 // A Fact is what is known of an integer of at most 64 bits: some of its bits, and a range. It need not hold of poison.
 type Fact struct {
-	Zero, One uint64 // the bits that are known to be so, within the width
-	Min, Max  int64  // bounds on the signed value
-	Width     int
+	Min, Max int64 // bounds on the signed value
+	// The bits that are known to be so. Those beyond the width are set in both, which spares a field: Go keeps a
+	// struct of four words in registers.
+	zero, one uint64
 }
 
+// Width returns the width of the integer.
+func (k Fact) Width() int { return bits.TrailingZeros64(k.zero & k.one) }
+
+// Zero returns the bits that are known to be zero.
+func (k Fact) Zero() uint64 { return k.zero &^ k.one }
+
+// One returns the bits that are known to be one.
+func (k Fact) One() uint64 { return k.one &^ k.zero }
+
+func (k Fact) mask() uint64 { return ^(k.zero & k.one) }
+
 // Unknown returns the fact that holds of every integer of the given width.
-func Unknown(width int) Fact {
-	return Fact{Min: math.MinInt64 >> (64 - width), Max: math.MaxInt64 >> (64 - width), Width: width}
-}
+func Unknown(width int) Fact { return withBits(width, 0, 0) }
 
 // Exactly returns the fact of a constant.
 func Exactly(width int, n int64) Fact {
-	return Fact{^uint64(n) & LowBits(width), uint64(n) & LowBits(width), n, n, width}
+	return withBits(width, ^uint64(n), uint64(n)).within(n, n)
 }
 
 // LowBits returns a mask of the n lowest bits.
-func LowBits(n int) uint64 { return 1<<n - 1 }
+func LowBits(n int) uint64 { return 1<<uint(n) - 1 }
 
-func signExtend(n uint64, width int) int64 { return int64(n<<(64-width)) >> (64 - width) }
+func signExtend(n uint64, width int) int64 { return int64(n<<(-width&63)) >> (-width & 63) }
 
 // MaybeOne returns the bits that are not known to be zero.
-func (k Fact) MaybeOne() uint64 { return LowBits(k.Width) &^ k.Zero }
+func (k Fact) MaybeOne() uint64 { return ^k.zero }
 
 // UMin returns a lower bound on the unsigned value.
 func (k Fact) UMin() uint64 {
 	if k.Min >= 0 || k.Max < 0 {
-		return uint64(k.Min) & LowBits(k.Width)
+		return uint64(k.Min) & k.mask()
 	}
-	return k.One
+	return k.One()
 }
 
 // UMax returns an upper bound on the unsigned value.
 func (k Fact) UMax() uint64 {
 	if k.Min >= 0 || k.Max < 0 {
-		return uint64(k.Max) & LowBits(k.Width)
+		return uint64(k.Max) & k.mask()
 	}
 	return k.MaybeOne()
 }
@@ -55,7 +65,7 @@ func (k Fact) FitsSigned(width int) bool { return Unknown(width).contains(k.Min,
 func (k Fact) FitsUnsigned(width int) bool { return k.UMax() <= LowBits(width) }
 
 // TrailingZeros returns how many of the lowest bits are known to be zero.
-func (k Fact) TrailingZeros() int { return bits.TrailingZeros64(^k.Zero) }
+func (k Fact) TrailingZeros() int { return bits.TrailingZeros64(^k.Zero()) }
 
 func (k Fact) contains(low, high int64) bool { return k.Min <= low && high <= k.Max }
 
@@ -63,7 +73,7 @@ func (k Fact) contains(low, high int64) bool { return k.Min <= low && high <= k.
 func Decide(p ir.Pred, x, y Fact) (outcome, known bool) {
 	switch p {
 	case ir.EQ:
-		if x.Zero&y.One|x.One&y.Zero != 0 || x.Max < y.Min || y.Max < x.Min {
+		if x.Zero()&y.One()|x.One()&y.Zero() != 0 || x.Max < y.Min || y.Max < x.Min {
 			return false, true
 		}
 		return true, x.Min == x.Max && y.Min == y.Max
@@ -80,9 +90,8 @@ func Decide(p ir.Pred, x, y Fact) (outcome, known bool) {
 
 // withBits returns the fact of the given bits alone.
 func withBits(width int, zero, one uint64) Fact {
-	k := Unknown(width)
-	k.Zero, k.One = zero&LowBits(width), one&LowBits(width)
-	return k
+	least := int64(-1) << ((width - 1) & 63)
+	return Fact{least, ^least, zero | uint64(least)<<1, one | uint64(least)<<1}
 }
 
 // within adds a signed range.
@@ -93,24 +102,25 @@ func (k Fact) within(low, high int64) Fact {
 
 // atMost adds an unsigned bound.
 func (k Fact) atMost(high uint64) Fact {
-	if high > LowBits(k.Width-1) {
+	if high > k.mask()>>1 {
 		return k
 	}
 	return k.within(0, int64(high))
 }
 
 func (k Fact) union(other Fact) Fact {
-	return Fact{k.Zero & other.Zero, k.One & other.One, min(k.Min, other.Min), max(k.Max, other.Max), k.Width}
+	return Fact{min(k.Min, other.Min), max(k.Max, other.Max), k.zero & other.zero, k.one & other.one}
 }
 
 // tightened lets the bits and the range inform each other.
 func (k Fact) tightened() Fact {
-	sign := uint64(1) << (k.Width - 1)
-	k = k.within(signExtend(k.One|sign&^k.Zero, k.Width), signExtend(k.MaybeOne()&^(sign&^k.One), k.Width))
-	shared := LowBits(k.Width) &^ LowBits(bits.Len64(uint64(k.Min^k.Max)))
-	k.Zero, k.One = k.Zero|shared&^uint64(k.Min), k.One|shared&uint64(k.Min)
-	if k.Min > k.Max || k.Zero&k.One != 0 { // the value is always poison
-		return Unknown(k.Width)
+	width, mask := k.Width(), k.mask()
+	sign := mask ^ mask>>1
+	k = k.within(signExtend(k.one|sign&^k.zero, width), signExtend(^k.zero&^(sign&^k.one), width))
+	shared := ^LowBits(bits.Len64(uint64(k.Min ^ k.Max)))
+	k.zero, k.one = k.zero|shared&^uint64(k.Min), k.one|shared&uint64(k.Min)
+	if k.Min > k.Max || k.mask() != mask { // the value is always poison
+		return Unknown(width)
 	}
 	return k
 }
@@ -153,7 +163,7 @@ func exactRange(op ir.Op, x, y Fact) (low, high int64, fits bool) {
 		c, d := saturatingMul(x.Max, y.Min), saturatingMul(x.Max, y.Max)
 		low, high = min(a, b, c, d), max(a, b, c, d)
 	}
-	return low, high, low > math.MinInt64 && high < math.MaxInt64 && Unknown(x.Width).contains(low, high)
+	return low, high, low > math.MinInt64 && high < math.MaxInt64 && Unknown(x.Width()).contains(low, high)
 }
 
 // NoWrap returns those of NSW and NUW that hold of an addition, a subtraction or a multiplication of x and y,

@@ -11,15 +11,16 @@ import (
 // Facts holds a [Fact] for each integer value. It learns in one walk, each value from its operands, so a pass can
 // keep it up to date while it rewrites.
 type Facts struct {
-	f     *ir.Body
-	known []Fact
+	f       *ir.Body
+	known   []Fact
+	learned []bool
 }
 
 // Tracks reports whether values of type t have facts.
 func Tracks(t ir.Type) bool { return t.IsInt() && t.Bits() <= 64 }
 
 // Reset forgets everything, and turns to f.
-func (a *Facts) Reset(f *ir.Body) { a.f, a.known = f, dense.Reset(a.known, f.NumValues()) }
+func (a *Facts) Reset(f *ir.Body) { a.f, a.learned = f, dense.Reset(a.learned, f.NumValues()) }
 
 // Compute learns about the blocks of f, which are given in reverse postorder.
 func (a *Facts) Compute(f *ir.Body, order []ir.Block) {
@@ -42,13 +43,16 @@ func (a *Facts) Of(v ir.Value) Fact {
 	return Unknown(a.f.Type(v).Bits())
 }
 
-func (a *Facts) hasLearned(v ir.Value) bool { return int(v) < len(a.known) && a.known[v].Width != 0 }
+func (a *Facts) hasLearned(v ir.Value) bool { return int(v) < len(a.learned) && a.learned[v] }
 
 // Learn works out the fact of the instruction v, if its type has facts.
 func (a *Facts) Learn(v ir.Value) {
 	if t := a.f.Type(v); Tracks(t) {
-		a.known = dense.Extend(a.known, int(v)+1)
+		if int(v) >= min(len(a.known), len(a.learned)) {
+			a.known, a.learned = dense.Extend(a.known, a.f.NumValues()), dense.Extend(a.learned, a.f.NumValues())
+		}
 		a.known[v] = a.derive(v, t.Bits()).tightened()
+		a.learned[v] = true
 	}
 }
 
@@ -78,7 +82,7 @@ func (a *Facts) derive(v ir.Value, width int) Fact {
 // ofPhi joins the operands. Of those that come round a loop it knows only the steps of an induction variable.
 func (a *Facts) ofPhi(phi ir.Value) Fact {
 	f, width := a.f, a.f.Type(phi).Bits()
-	start := Fact{LowBits(width), LowBits(width), math.MaxInt64, math.MinInt64, width}
+	start := Fact{math.MaxInt64, math.MinInt64, math.MaxUint64, math.MaxUint64} // of no value, until joined with one
 	stepped, shrunk, rises, falls, zeros := false, false, true, true, width
 	for _, arg := range f.Args(phi) {
 		if a.hasLearned(arg) || !f.Op(arg).IsInstruction() {
@@ -104,7 +108,7 @@ func (a *Facts) ofPhi(phi ir.Value) Fact {
 	case !stepped:
 		return start
 	}
-	k := withBits(width, start.Zero&LowBits(zeros), start.One&LowBits(zeros))
+	k := withBits(width, start.Zero()&LowBits(zeros), start.One()&LowBits(zeros))
 	if rises {
 		k.Min = start.Min
 	}
@@ -128,33 +132,33 @@ func (a *Facts) shrinks(v, x ir.Value) bool {
 func ofUnary(op ir.Op, x Fact, width int) Fact {
 	switch op {
 	case ir.OpZExt:
-		return withBits(width, ^x.MaybeOne(), x.One).within(int64(x.UMin()), int64(x.UMax()))
+		return withBits(width, ^x.MaybeOne(), x.One()).within(int64(x.UMin()), int64(x.UMax()))
 	case ir.OpSExt:
-		return withBits(width, uint64(signExtend(x.Zero, x.Width)), uint64(signExtend(x.One, x.Width))).within(x.Min, x.Max)
+		return withBits(width, uint64(signExtend(x.Zero(), x.Width())), uint64(signExtend(x.One(), x.Width()))).within(x.Min, x.Max)
 	case ir.OpTrunc:
 		if x.FitsSigned(width) {
-			return withBits(width, x.Zero, x.One).within(x.Min, x.Max)
+			return withBits(width, x.Zero(), x.One()).within(x.Min, x.Max)
 		}
-		return withBits(width, x.Zero, x.One)
+		return withBits(width, x.Zero(), x.One())
 	}
 	return Unknown(width).atMost(max(uint64(max(x.Max, 0)), -uint64(min(x.Min, 0))))
 }
 
 func ofBinary(op ir.Op, flags ir.Flags, x, y Fact) Fact {
-	width := x.Width
+	width := x.Width()
 	switch op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul:
 		return ofArithmetic(op, flags, x, y)
 	case ir.OpAnd:
-		return withBits(width, x.Zero|y.Zero, x.One&y.One).atMost(min(x.UMax(), y.UMax()))
+		return withBits(width, x.Zero()|y.Zero(), x.One()&y.One()).atMost(min(x.UMax(), y.UMax()))
 	case ir.OpOr:
-		k := withBits(width, x.Zero&y.Zero, x.One|y.One)
+		k := withBits(width, x.Zero()&y.Zero(), x.One()|y.One())
 		if x.Min >= 0 && y.Min >= 0 {
 			return k.within(max(x.Min, y.Min), saturatingAdd(x.Max, y.Max))
 		}
 		return k
 	case ir.OpXor:
-		return withBits(width, x.Zero&y.Zero|x.One&y.One, x.Zero&y.One|x.One&y.Zero)
+		return withBits(width, x.Zero()&y.Zero()|x.One()&y.One(), x.Zero()&y.One()|x.One()&y.Zero())
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		return ofShift(op, flags, x, y)
 	case ir.OpUDiv:
@@ -194,9 +198,9 @@ func ofArithmetic(op ir.Op, flags ir.Flags, x, y Fact) Fact {
 	case ir.OpAdd:
 		k = sumBits(x, y, 0)
 	case ir.OpSub:
-		k = sumBits(x, withBits(y.Width, y.One, y.Zero), 1)
+		k = sumBits(x, withBits(y.Width(), y.One(), y.Zero()), 1)
 	default:
-		k = withBits(x.Width, LowBits(x.TrailingZeros()+y.TrailingZeros()), 0)
+		k = withBits(x.Width(), LowBits(x.TrailingZeros()+y.TrailingZeros()), 0)
 	}
 	if low, high, fits := exactRange(op, x, y); fits || flags.Has(ir.NSW) {
 		k = k.within(low, high)
@@ -209,19 +213,19 @@ func ofArithmetic(op ir.Op, flags ir.Flags, x, y Fact) Fact {
 
 // sumBits knows a bit where both operands do, and the carry is the same for their least and their greatest values.
 func sumBits(x, y Fact, carry uint64) Fact {
-	least, greatest := x.One+y.One+carry, x.MaybeOne()+y.MaybeOne()+carry
-	known := (x.Zero | x.One) & (y.Zero | y.One) &^ (least ^ greatest)
-	return withBits(x.Width, known&^least, known&least)
+	least, greatest := x.One()+y.One()+carry, x.MaybeOne()+y.MaybeOne()+carry
+	known := (x.Zero() | x.One()) & (y.Zero() | y.One()) &^ (least ^ greatest)
+	return withBits(x.Width(), known&^least, known&least)
 }
 
 func ofShift(op ir.Op, flags ir.Flags, x, y Fact) Fact {
-	width := x.Width
+	width := x.Width()
 	least, most := int(min(y.UMin(), uint64(width-1))), int(min(y.UMax(), uint64(width-1)))
 	k := Unknown(width)
 	switch op {
 	case ir.OpShl:
-		if k.Zero = LowBits(min(x.TrailingZeros()+least, width)); least == most {
-			k = withBits(width, x.Zero<<least|LowBits(least), x.One<<least)
+		if k.zero |= LowBits(x.TrailingZeros() + least); least == most {
+			k = withBits(width, x.Zero()<<least|LowBits(least), x.One()<<least)
 		}
 		if most < 63 {
 			low, high, fits := exactRange(ir.OpMul, x, Fact{Min: 1 << least, Max: 1 << most})
@@ -232,12 +236,12 @@ func ofShift(op ir.Op, flags ir.Flags, x, y Fact) Fact {
 		return k
 	case ir.OpLShr:
 		if least == most {
-			k = withBits(width, ^(x.MaybeOne() >> least), x.One>>least)
+			k = withBits(width, ^(x.MaybeOne() >> least), x.One()>>least)
 		}
 		return k.atMost(x.UMax() >> least)
 	}
 	if least == most {
-		k = withBits(width, uint64(signExtend(x.Zero, width)>>least), uint64(signExtend(x.One, width)>>least))
+		k = withBits(width, uint64(signExtend(x.Zero(), width)>>least), uint64(signExtend(x.One(), width)>>least))
 	}
 	return k.within(min(x.Min>>least, x.Min>>most), max(x.Max>>least, x.Max>>most))
 }

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -66,7 +67,9 @@ func hasDivision(f *ir.Body) bool {
 
 func (d *divider) shareQuotients(cfg *ir.CFG) {
 	f := d.f
-	if len(d.divisions) == 1 {
+	if !slices.ContainsFunc(d.divisions, func(div division) bool {
+		return isRemainder(f.Op(div.instr)) != isRemainder(f.Op(d.divisions[0].instr))
+	}) {
 		return
 	}
 	earlier := make(map[quotientKey]ir.Value, len(d.divisions))

@@ -115,7 +115,7 @@ func TestFactsHold(t *testing.T) {
 					return
 				}
 				k := facts.Of(v)
-				if u, s := n.Uint64(), signed(n, k.Width).Int64(); u&k.Zero != 0 || ^u&k.One != 0 || s < k.Min || s > k.Max || u < k.UMin() || u > k.UMax() {
+				if u, s := n.Uint64(), signed(n, k.Width()).Int64(); u&k.Zero() != 0 || ^u&k.One() != 0 || s < k.Min || s > k.Max || u < k.UMin() || u > k.UMax() {
 					t.Fatalf("on %v: a %s gives %d, against %+v\n%s", args, f.Op(v), s, k, listing(f))
 				}
 			})

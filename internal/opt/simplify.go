@@ -174,14 +174,18 @@ func (s *simplifier) constantLast(v ir.Value, args []ir.Value) {
 
 // emit counts and simplifies an instruction that a rule has just made with s.b.
 func (s *simplifier) emit(v ir.Value) ir.Value {
-	s.uses = dense.Extend(s.uses, s.f.NumValues())
-	for _, arg := range s.f.Args(v) {
-		s.uses[arg]++
-	}
+	s.count(v)
 	if s.fuel--; s.fuel < 0 {
 		return v
 	}
 	return s.simplify(v)
+}
+
+func (s *simplifier) count(v ir.Value) {
+	s.uses = dense.Extend(s.uses, s.f.NumValues())
+	for _, arg := range s.f.Args(v) {
+		s.uses[arg]++
+	}
 }
 
 func (s *simplifier) binary(op ir.Op, flags ir.Flags, x, y ir.Value) ir.Value {

@@ -61,11 +61,11 @@ func keptBits(op ir.Op, x, y analysis.Fact) uint64 {
 			return analysis.LowBits(y.TrailingZeros())
 		}
 	case ir.OpAnd:
-		return x.Zero | y.One
+		return x.Zero() | y.One()
 	case ir.OpOr:
-		return x.One | y.Zero
+		return x.One() | y.Zero()
 	}
-	return y.Zero
+	return y.Zero()
 }
 
 func (s *simplifier) shift(v, x, y ir.Value) ir.Value {
@@ -140,10 +140,10 @@ func (s *simplifier) shiftLeft(v, x ir.Value, n int) ir.Value {
 		}
 	}
 	k := s.facts.Of(x)
-	if k.FitsSigned(k.Width - n) {
+	if k.FitsSigned(k.Width() - n) {
 		f.SetFlags(v, f.Flags(v)|ir.NSW)
 	}
-	if k.FitsUnsigned(k.Width-n) || k.Min >= 0 && f.Flags(v).Has(ir.NSW) {
+	if k.FitsUnsigned(k.Width()-n) || k.Min >= 0 && f.Flags(v).Has(ir.NSW) {
 		f.SetFlags(v, f.Flags(v)|ir.NUW)
 	}
 	return ir.None
@@ -216,7 +216,7 @@ func (s *simplifier) narrowLogic(op ir.Op, x, y ir.Value) ir.Value {
 	if t := f.Type(a); a == ir.None || !s.hasOneUse(x) || t != ir.I1 && !isCheaper(t, f.Type(x)) {
 		return ir.None
 	}
-	fits := f.Op(y) == ir.OpConst && (op == ir.OpAnd || bits.Len64(s.facts.Of(y).One) <= f.Type(a).Bits())
+	fits := f.Op(y) == ir.OpConst && (op == ir.OpAnd || bits.Len64(s.facts.Of(y).One()) <= f.Type(a).Bits())
 	if !fits && f.Type(s.source(y, ir.OpZExt)) != f.Type(a) {
 		return ir.None
 	}

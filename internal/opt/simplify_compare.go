@@ -113,7 +113,7 @@ func (s *simplifier) compareWithConstant(p ir.Pred, x, y ir.Value) ir.Value {
 			return s.cmp(p, s.binary(ir.OpURem, 0, f.Arg(x, 0), f.Arg(x, 1)), y)
 		}
 	case ir.OpLShr:
-		if a, shift, ok := s.matchShift(x, ir.OpLShr); ok && shift == k.Width-1 && s.hasOneUse(x) {
+		if a, shift, ok := s.matchShift(x, ir.OpLShr); ok && shift == k.Width()-1 && s.hasOneUse(x) {
 			return s.cmp(either((n == 0) == (p == ir.EQ), ir.SGE, ir.SLT), a, f.Zero(t))
 		}
 	}

@@ -99,7 +99,7 @@ func (s *simplifier) truncate(x ir.Value, t ir.Type) ir.Value {
 	}
 	switch op {
 	case ir.OpShl:
-		if _, _, ok := s.matchShift(x, op); !ok || s.facts.Of(f.Arg(x, 1)).One >= uint64(t.Bits()) {
+		if _, _, ok := s.matchShift(x, op); !ok || s.facts.Of(f.Arg(x, 1)).One() >= uint64(t.Bits()) {
 			break
 		}
 		fallthrough

@@ -151,5 +151,5 @@ func (s *simplifier) isEdgeOf(p ir.Pred, bound, other ir.Value) bool {
 	if p.IsSigned() {
 		return a.Min < b.Min && a.Min+1 == b.Min
 	}
-	return a.One < b.One && a.One+1 == b.One
+	return a.One() < b.One() && a.One()+1 == b.One()
 }

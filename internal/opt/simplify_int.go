@@ -253,6 +253,8 @@ func (s *simplifier) exposeWords(v, x, y ir.Value) {
 	for i, factor := range [...]ir.Value{x, y} {
 		if f.Type(s.source(factor, extend)) != ir.I32 {
 			word := s.b.Convert(extend, s.convert(ir.OpTrunc, factor, ir.I32), ir.I64) // not emitted, which would undo it
+			s.count(word)
+			s.facts.Learn(word)
 			f.SetArg(v, i, word)
 		}
 	}
