@@ -83,7 +83,7 @@ func outputName(command *cmdline.Command) string {
 	if command.Output != "" {
 		return command.Output
 	}
-	if command.PrintLayout || command.Options.EmitLLVM || command.Operands[0] == files.Standard {
+	if command.PrintLayout || command.Options.EmitLLVM || files.IsDescriptor(command.Operands[0]) {
 		return files.Standard
 	}
 	input := command.Operands[0]

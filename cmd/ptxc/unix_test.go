@@ -89,6 +89,11 @@ func TestDescriptorsAreNotReplaced(t *testing.T) {
 	}
 }
 
+func TestInputFromDescriptor(t *testing.T) {
+	s := newSandbox(t)
+	s.expect(s.shell(`"$0" /dev/fd/3 3<good.ll`), 0, entry)
+}
+
 func TestNamedPipes(t *testing.T) {
 	s := newSandbox(t)
 	s.expect(s.shell(`mkfifo in out; cat good.ll >in & "$0" in -o out & cat out; wait; test -p out`), 0, entry)

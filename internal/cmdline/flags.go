@@ -21,7 +21,7 @@ var Compiler = []Group{
 
 var outputFlags = []Flag{
 	{"o", " FILE", "where to write; the default for kernel.ll is kernel.ptx",
-		func(c *Command, v string) error { c.Output = v; return nil }},
+		func(c *Command, v string) error { c.Output = v; return checkFileName(v) }},
 	{"emit-llvm", "", "write the lowered IR, by default to standard output",
 		func(c *Command, v string) error { return setBool(&c.Options.EmitLLVM, v) }},
 	{"print-datalayout", "", "print the target's data layout and stop",
@@ -49,7 +49,7 @@ var CodeFlags = []Flag{
 			return choose(&c.Options.Level, v, "0 1 2 3", ptxc.O0, ptxc.O1, ptxc.O2, ptxc.O3)
 		}},
 	{"link", " FILE", "take what is needed from a library; may be repeated",
-		func(c *Command, v string) error { c.Links = append(c.Links, v); return nil }},
+		func(c *Command, v string) error { c.Links = append(c.Links, v); return checkFileName(v) }},
 	{"libdevice", "", "link the CUDA toolkit's libdevice, found through CUDA_HOME,\nCUDA_PATH or the ptxas on the PATH",
 		func(c *Command, v string) error { return setBool(&c.Libdevice, v) }},
 	{"relaxed-atomics", "", "let atomicrmw ignore its ordering and flush subnormals, as\nllc does; pass it for clang's CUDA output",
@@ -104,6 +104,13 @@ var AboutFlags = []Flag{
 
 func ignore(*Command, string) error { return nil }
 
+func checkFileName(name string) error {
+	if name == "" {
+		return errors.New("name a file")
+	}
+	return nil
+}
+
 func setHelp(c *Command, v string) error { return setBool(&c.Help, v) }
 
 func setBool(to *bool, v string) (err error) {
@@ -130,10 +137,7 @@ func setSqrt(c *Command, v string) error {
 }
 
 func addFeatures(c *Command, v string) error {
-	if c.Options.Features != "" {
-		v = c.Options.Features + "," + v
-	}
-	c.Options.Features = v
+	c.Options.Features = strings.Trim(c.Options.Features+","+v, ",")
 	return nil
 }
 

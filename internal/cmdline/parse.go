@@ -60,8 +60,7 @@ func Parse(args []string, groups ...Group) (*Command, error) {
 		case i+1 < len(args):
 			i++
 			value = args[i]
-		}
-		if value == "" {
+		default:
 			return nil, UsageError("-%s needs a value", name)
 		}
 		if err := flag.Set(c, value); err != nil {

@@ -9,12 +9,22 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/limit"
 )
 
 // Standard is the name that stands for standard input or output.
 const Standard = "-"
+
+// IsDescriptor reports whether name stands for a file that the process inherited, and not for a place in a directory.
+func IsDescriptor(name string) bool {
+	switch name {
+	case Standard, "/dev/stdin", "/dev/stdout", "/dev/stderr":
+		return true
+	}
+	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
+}
 
 // Read returns the contents of a file, or of standard input, and which file it is. It tells expect the size before it
 // allocates the contents.

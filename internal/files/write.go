@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 )
 
 // An Output is a place to write to.
@@ -35,7 +34,7 @@ func (o *Output) resolve(path string) error {
 		switch {
 		case path == Standard || path == "/dev/stdout":
 			return nil
-		case strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") || path == os.DevNull:
+		case IsDescriptor(path) || path == os.DevNull:
 			o.path, o.stream = path, true
 			return nil
 		}
