@@ -45,14 +45,15 @@ func Scale(x *big.Float, n int) *big.Float { return new(big.Float).SetMantExp(x,
 
 // series sums terms until they no longer count. Term k is term k-1 times step times the fraction that ratio gives.
 func series(first, step *big.Float, ratio func(k int64) (above, below int64)) *big.Float {
-	sum, term, factor := blank(first).Set(first), blank(first).Set(first), new(big.Float)
+	// No result is also an operand, which would cost an allocation.
+	sum, term, spare, factor := blank(first).Set(first), blank(first).Set(first), blank(first), new(big.Float)
 	for k := int64(1); term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-int(sum.Prec()); k++ {
 		above, below := ratio(k)
-		term.Mul(term, step).Quo(term, factor.SetInt64(below))
 		if above != 1 {
-			term.Mul(term, factor.SetInt64(above))
+			term, spare = spare.Mul(term, factor.SetInt64(above)), term
 		}
-		sum.Add(sum, term)
+		term.Quo(spare.Mul(term, step), factor.SetInt64(below))
+		sum, spare = spare.Add(sum, term), sum
 	}
 	return sum
 }

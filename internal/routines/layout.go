@@ -49,8 +49,6 @@ func widthText(placeholder string, bits int) string {
 		return ir.Int(2 * bits).String()
 	case "I3":
 		return ir.Int(3 * bits).String()
-	case "Longer":
-		return ir.Int(bits + 64).String()
 	case "bits":
 		return strconv.Itoa(bits)
 	case "twice_bits":

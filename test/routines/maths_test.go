@@ -161,7 +161,7 @@ func isOrdinary(x float64) bool { return x != 0 && math.Abs(x) < math.Inf(1) }
 
 // reference returns the true result, or nil for a NaN.
 func (fn *function) reference(m format, x, y float64) *big.Float {
-	special, precision := fn.special(x, y), uint(m.point+41)
+	special, precision := fn.special(x, y), uint(m.point+32)
 	switch {
 	case math.IsNaN(special):
 		return nil

@@ -11,7 +11,7 @@ import (
 )
 
 // workingBits is the precision of all that is derived.
-const workingBits = 256
+const workingBits = 192
 
 func number(x float64) *big.Float { return new(big.Float).SetPrec(workingBits).SetFloat64(x) }
 

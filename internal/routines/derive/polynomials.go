@@ -66,7 +66,7 @@ func power(x *big.Float, n int) *big.Float {
 
 // samples returns what q should be across the range. They crowd towards its ends, as the error's extremes do.
 func (p polynomial) samples() []sample {
-	const count = 401 // odd, so that none falls on zero
+	const count = 301 // odd, so that none falls on zero
 	samples := make([]sample, count)
 	for i := range samples {
 		u := bm.Quo(number(float64(i+1)), number(count))

@@ -5,58 +5,82 @@
 define { $I, $I } @long_divide($I %n, $I %divisor) {
 entry:
   ; Both operands are scaled until the divisor's top bit is set: n by the odd bits here, and by a limb at each step.
+  ; What is left of n then has one limb more than its type, which is kept apart as the overflow.
   %shift = call $I @llvm.ctlz($I %divisor, i1 false)
-  %normal = shl $I %divisor, %shift
-  %d = zext $I %normal to $Longer
-  %d.lowered = lshr $I %normal, $below_top_limb
-  %d.top = trunc $I %d.lowered to i64
+  %d = shl $I %divisor, %shift
+  %d.top = call i64 @top_limb($I %d)
+  %d.raised = shl $I %d, 64
+  %d.tail = lshr $I %d.raised, 64
   %v = call i64 @reciprocal(i64 %d.top)
-  %shift.32 = trunc $I %shift to i32
-  %limbs = lshr i32 %shift.32, 6
-  %odd.32 = and i32 %shift.32, 63
-  %odd = zext i32 %odd.32 to $Longer
-  %n.longer = zext $I %n to $Longer
-  %start = shl $Longer %n.longer, %odd
+  %shift.64 = trunc $I %shift to i64
+  %limbs = lshr i64 %shift.64, 6
+  %n.top = call i64 @top_limb($I %n)
+  %start.overflow = call i64 @llvm.fshl(i64 0, i64 %n.top, i64 %shift.64)
+  %odd = and $I %shift, 63
+  %start = shl $I %n, %odd
   br label %estimate
 
 estimate:
-  %left = phi i32 [ %limbs, %entry ], [ %left.next, %subtract ]
-  %part = phi $Longer [ %start, %entry ], [ %part.next, %subtract ]
-  %q.before = phi $I [ 0, %entry ], [ %q, %subtract ]
-  %part.lowered = lshr $Longer %part, $below_top_limb
-  %top = trunc $Longer %part.lowered to i128
-  %high = call i64 @high(i128 %top)
-  %low = trunc i128 %top to i64
-  %step = call { i64, i64 } @two_by_one(i64 %high, i64 %low, i64 %d.top, i64 %v)
+  %left = phi i64 [ %limbs, %entry ], [ %left.next, %advance ]
+  %overflow = phi i64 [ %start.overflow, %entry ], [ %overflow.next, %advance ]
+  %part = phi $I [ %start, %entry ], [ %part.next, %advance ]
+  %q.before = phi $I [ 0, %entry ], [ %q, %advance ]
+  %part.top = call i64 @top_limb($I %part)
+  %step = call { i64, i64 } @two_by_one(i64 %overflow, i64 %part.top, i64 %d.top, i64 %v)
   %step.q = extractvalue { i64, i64 } %step, 0
-  %fits = icmp ult i64 %high, %d.top
+  %fits = icmp ult i64 %overflow, %d.top
   %guess = select i1 %fits, i64 %step.q, i64 -1
-  %guess.longer = zext i64 %guess to $Longer
-  %guess.taken = mul $Longer %d, %guess.longer
-  br label %correct
 
-correct: ; the guess is at most two too large
-  %digit = phi i64 [ %guess, %estimate ], [ %digit.less, %correct ]
-  %taken = phi $Longer [ %guess.taken, %estimate ], [ %taken.less, %correct ]
+  ; Take away guess * d: the top limb's share from the two top limbs, and then the tail's.
+  %top = call i128 @join(i64 %overflow, i64 %part.top)
+  %top.taken = call i128 @product(i64 %guess, i64 %d.top)
+  %top.rest = sub i128 %top, %top.taken
+  %part.raised = shl $I %part, 64
+  %top.low = zext i128 %top.rest to $I
+  %lessened = call $I @llvm.fshr($I %top.low, $I %part.raised, $I 64)
+  %guess.wide = zext i64 %guess to $I
+  %tail.taken = mul $I %d.tail, %guess.wide
+  %first.rest = sub $I %lessened, %tail.taken
+  %borrows = icmp ult $I %lessened, %tail.taken
+  %borrow = zext i1 %borrows to i64
+  %top.high = call i64 @high(i128 %top.rest)
+  %first.debt = sub i64 %top.high, %borrow
+  br label %check
+
+check: ; the guess is at most two too large
+  %digit = phi i64 [ %guess, %estimate ], [ %digit.less, %add.back ]
+  %rest = phi $I [ %first.rest, %estimate ], [ %rest.more, %add.back ]
+  %debt = phi i64 [ %first.debt, %estimate ], [ %debt.less, %add.back ]
+  %negative = icmp slt i64 %debt, 0
+  br i1 %negative, label %add.back, label %advance
+
+add.back:
   %digit.less = sub i64 %digit, 1
-  %taken.less = sub $Longer %taken, %d
-  %too.large = icmp ugt $Longer %taken, %part
-  br i1 %too.large, label %correct, label %subtract
+  %rest.more = add $I %rest, %d
+  %carries = icmp ult $I %rest.more, %d
+  %carry = zext i1 %carries to i64
+  %debt.less = add i64 %debt, %carry
+  br label %check
 
-subtract:
-  %rest = sub $Longer %part, %taken
+advance:
   %q.raised = shl $I %q.before, 64
   %digit.wide = zext i64 %digit to $I
   %q = or $I %q.raised, %digit.wide
-  %part.next = shl $Longer %rest, 64
-  %left.next = sub i32 %left, 1
-  %more = icmp ne i32 %left, 0
+  %overflow.next = call i64 @top_limb($I %rest)
+  %part.next = shl $I %rest, 64
+  %left.next = sub i64 %left, 1
+  %more = icmp ne i64 %left, 0
   br i1 %more, label %estimate, label %done
 
 done:
-  %r.scaled = trunc $Longer %rest to $I
-  %r = lshr $I %r.scaled, %shift
+  %r = lshr $I %rest, %shift
   %with.q = insertvalue { $I, $I } poison, $I %q, 0
   %both = insertvalue { $I, $I } %with.q, $I %r, 1
   ret { $I, $I } %both
+}
+
+define i64 @top_limb($I %x) alwaysinline {
+  %lowered = lshr $I %x, $below_top_limb
+  %limb = trunc $I %lowered to i64
+  ret i64 %limb
 }
