@@ -140,6 +140,9 @@ func (e *emitter) builtin(v ir.Value) {
 		e.template(v, "mov.u64 $d0, %clock64")
 	case name == "llvm.readsteadycounter" && returns(ir.I64):
 		e.template(v, "mov.u64 $d0, %globaltimer")
+	case name == "llvm.tanh.f32": // lowering leaves it only where it may be approximate
+		e.require(v, name, 75, 70)
+		e.template(v, "tanh.approx.f32 $d0, $0")
 	case strings.HasPrefix(name, "llvm.stacksave") && f.Type(v).IsPointer():
 		e.require(v, name, 52, 73)
 		c := e.class(ir.Pointer(Local))

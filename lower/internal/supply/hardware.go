@@ -45,7 +45,7 @@ func (r *rewriter) inHardware(v ir.Value, name string) ir.Value {
 		magnitude := r.approximate("ex2", r.Binary(ir.OpFMul, y, r.approximate("lg2", r.Unary(ir.OpFAbs, x))))
 		return r.call("pow", ir.Float, "pow_from_magnitude", ir.Float, x, y, magnitude)
 	case "tanh":
-		return r.tanh(x)
+		return r.tanh(v)
 	}
 	return ir.None
 }
@@ -84,11 +84,11 @@ func (r *rewriter) exp2(v ir.Value) ir.Value {
 	return ir.None
 }
 
-// tanh uses inline assembly, as LLVM has no intrinsic for the instruction.
-func (r *rewriter) tanh(x ir.Value) ir.Value {
-	if r.target.SM < 75 || !r.target.Has(75, 70) {
+// tanh leaves the call v to the PTX writer, as no llvm.nvvm intrinsic names the instruction.
+func (r *rewriter) tanh(v ir.Value) ir.Value {
+	if !r.target.Has(75, 70) {
 		return ir.None
 	}
-	signature := ir.Func(ir.Float, []ir.Type{ir.Float}, false)
-	return r.Call(ir.OpAsm, &ir.Site{Type: signature, Attrs: ir.Pure, Name: "tanh.approx.f32 $0, $1;", Constraints: "=f,f"}, x)
+	r.f.SetSite(v, &ir.Site{Name: "llvm.tanh.f32", Type: r.f.Site(v).Type, Attrs: computes})
+	return v
 }

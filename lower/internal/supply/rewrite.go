@@ -10,8 +10,8 @@ import (
 	"github.com/ptxc/ptxc/target/nvptx"
 )
 
-// A rule adds code ahead of an instruction and returns the value that replaces it. What it adds is rewritten in turn.
-// Rules add no blocks.
+// A rule adds code ahead of an instruction and returns the value that replaces it, or else the instruction itself.
+// What it adds is rewritten in turn. Rules add no blocks.
 type rule func(*rewriter, ir.Value) ir.Value
 
 // ruleFor returns the rule for v, or for each of its lanes, or nil if v needs none.
@@ -89,11 +89,13 @@ func (r *rewriter) run(s *supplier, w *pass.Worker, f *ir.Body) []request {
 func (r *rewriter) rewriteBlock(b ir.Block) {
 	f := r.f
 	for done, v := ir.None, f.First(b); v != ir.None; {
-		if rule := ruleFor(f, v); rule == nil {
-			done = v
-		} else {
+		result := v
+		if rule := ruleFor(f, v); rule != nil {
 			r.Builder = f.Before(v)
-			f.Replace(v, r.apply(rule, v))
+			result = r.apply(rule, v)
+		}
+		if f.Replace(v, result); result == v {
+			done = v
 		}
 		if v = f.First(b); done != ir.None {
 			v = f.Next(done)
@@ -135,6 +137,7 @@ func (r *rewriter) again(v ir.Value, t ir.Type, args []ir.Value) ir.Value {
 	f := r.f
 	copied := r.Like(v, t, args...)
 	if f.Op(v) == ir.OpIntrinsic {
+		// The name's type suffixes are now wrong, but nothing reads them before the copy is rewritten.
 		f.SetSite(copied, &ir.Site{Name: f.Site(v).Name, Type: r.signature(t, args), Attrs: f.Site(v).Attrs})
 	}
 	return copied
