@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -17,7 +18,7 @@ const cseReach = 512
 func MergeCommon(w *pass.Worker, f *ir.Body) {
 	table := pass.State[valueTable](w)
 	w.CFG.Compute(f)
-	table.reset(f, &w.CFG, cseReach)
+	table.reset(f, &w.CFG, cseReach, nil)
 	for _, b := range w.CFG.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
 			table.merge(v)
@@ -33,6 +34,7 @@ type valueTable struct {
 	slots []valueSlot // open-addressed
 	clock int32
 	reach int32
+	loops *analysis.Loops // if not nil, an instruction may move up to serve two branches
 }
 
 type valueSlot struct {
@@ -41,8 +43,8 @@ type valueSlot struct {
 	lastUsed int32
 }
 
-func (t *valueTable) reset(f *ir.Body, cfg *ir.CFG, reach int32) {
-	t.f, t.cfg, t.clock, t.reach = f, cfg, 0, reach
+func (t *valueTable) reset(f *ir.Body, cfg *ir.CFG, reach int32, loops *analysis.Loops) {
+	t.f, t.cfg, t.clock, t.reach, t.loops = f, cfg, 0, reach, loops
 	t.slots = dense.Reset(t.slots, 1<<bits.Len(uint(f.NumValues()+f.NumValues()/2)))
 }
 
@@ -59,7 +61,7 @@ func (t *valueTable) merge(v ir.Value) bool {
 		i++
 	}
 	earlier, near := slot.value, t.clock-slot.lastUsed <= t.reach || isCostly(f.Op(v))
-	if f.BlockOf(earlier) == ir.NoBlock || !near || !t.cfg.Dominates(f.BlockOf(earlier), f.BlockOf(v)) {
+	if f.BlockOf(earlier) == ir.NoBlock || !near || !t.cfg.Dominates(f.BlockOf(earlier), f.BlockOf(v)) && !t.raise(earlier, f.BlockOf(v)) {
 		*slot = valueSlot{v, hash, t.clock}
 		return false
 	}
@@ -67,6 +69,26 @@ func (t *valueTable) merge(v ir.Value) bool {
 	f.SetFlags(earlier, f.Flags(earlier)&f.Flags(v))
 	f.Replace(v, earlier)
 	return true
+}
+
+// raise moves the cheap instruction v to where it dominates b too, if that is near and runs no more often.
+// Its operands are ready there, as they dominate its equal in b.
+func (t *valueTable) raise(v ir.Value, b ir.Block) bool {
+	const maxSteps, maxCost = 4, 1
+	f, from := t.f, t.f.BlockOf(v)
+	if t.loops == nil || speculationCost(f, v) > maxCost {
+		return false
+	}
+	for above, steps := t.cfg.Idom(from), 0; steps < maxSteps; above, steps = t.cfg.Idom(above), steps+1 {
+		if t.cfg.Dominates(above, b) {
+			if f.Op(f.Last(above)) == ir.OpSwitch || t.loops.Of(above) != t.loops.Of(from) {
+				return false
+			}
+			f.Insert(v, above, f.Last(above))
+			return true
+		}
+	}
+	return false
 }
 
 // isCostly reports whether op takes many machine instructions.

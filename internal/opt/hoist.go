@@ -111,8 +111,7 @@ func (h *hoister) hoist() (changed bool) {
 // canHoist reports whether v may run once, ahead of the loop. sure says that the first iteration runs it.
 func (h *hoister) canHoist(v ir.Value, sure bool) bool {
 	f := h.f
-	if f.Op(v) == ir.OpPhi || f.Op(v) == ir.OpAlloca || f.Effects(v)&^ir.Reads != 0 ||
-		slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return h.loops.defines(h.loop, arg) }) {
+	if f.Effects(v)&^ir.Reads != 0 || !h.loops.hasFixedOperands(h.loop, v) {
 		return false
 	}
 	switch {

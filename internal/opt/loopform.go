@@ -71,6 +71,12 @@ func (l *loopForest) defines(loop *analysis.Loop, v ir.Value) bool {
 	return l.Contains(loop, l.f.BlockOf(v))
 }
 
+// hasFixedOperands reports whether v, which is in loop, is not bound to its place and needs no value of the loop.
+func (l *loopForest) hasFixedOperands(loop *analysis.Loop, v ir.Value) bool {
+	return l.f.Op(v) != ir.OpPhi && l.f.Op(v) != ir.OpAlloca &&
+		!slices.ContainsFunc(l.f.Args(v), func(arg ir.Value) bool { return l.defines(loop, arg) })
+}
+
 // isExiting reports whether b may branch out of loop.
 func (l *loopForest) isExiting(loop *analysis.Loop, b ir.Block) bool {
 	return slices.ContainsFunc(l.f.Succs(b), func(succ ir.Block) bool { return !l.Contains(loop, succ) })

@@ -24,6 +24,7 @@ type numberer struct {
 	cfg    *ir.CFG
 	values valueTable
 	alias  analysis.Alias
+	loops  analysis.Loops
 
 	accesses []pastAccess
 	buckets  []int32       // by the hash of an address: its latest access, from 1
@@ -47,7 +48,8 @@ func numberValues(w *pass.Worker, f *ir.Body) bool {
 	n := pass.State[numberer](w)
 	w.CFG.Compute(f)
 	n.f, n.cfg, n.changed = f, &w.CFG, false
-	n.values.reset(f, n.cfg, math.MaxInt32)
+	n.loops.Compute(f, n.cfg)
+	n.values.reset(f, n.cfg, math.MaxInt32, &n.loops)
 	n.alias.Reset(f, w.Layout, w.Spaces)
 	n.accesses, n.writes = n.accesses[:0], n.writes[:0]
 	n.buckets, n.implied = dense.Reset(n.buckets, 1<<bits.Len(uint(f.NumValues()/2))), dense.Reset(n.implied, f.NumValues())

@@ -24,15 +24,30 @@ func (o *optimizer) steps(lib tli.Library) []step {
 		{"inline", o.inlineWorthwhile, 2}, // again, for calls through a pointer that is now known
 		{"relax-calls", relaxCalls, 0},    // a convergent call pins the control flow around it
 		{"tail-calls", loopTailCalls, 0},
-		{"unroll", unrollLoops, 6},    // a level of each nest at a time; early, as it frees arrays for all that follows
-		{"number", numberValues, 1},   // a forwarded value may be a trip count or a callee
-		{"rotate", rotateLoops, 0},    // tells hoisting what is sure to run
-		{"hoist", hoistInvariants, 0}, // ptxas hoists arithmetic, but knows too little to hoist loads
+		{"unroll", o.unrollLoops, 6},    // a level of each nest at a time; early, as it frees arrays for all that follows
+		{"number", numberValues, 1},     // a forwarded value may be a trip count or a callee
+		{"rotate", rotateLoops, 0},      // tells hoisting what is sure to run
+		{"hoist", hoistInvariants, 0},   // ptxas hoists arithmetic, but knows too little to hoist loads
+		{"number", numberValues, 0},     // hoisting brings equal values together
+		{"flatten", flattenBranches, 1}, // late, as a select hides what a branch implies; but a select can be hoisted
 		{"dead-loops", removeDeadLoops, 2},
-		{"number", numberValues, 0}, // hoisting brings equal values together
 		{"dead-stores", removeDeadStores, 0},
 		{"dead-allocations", heap, 0}, // last, once the loads from a block are forwarded
 	}
+}
+
+func flattenBranches(w *pass.Worker, f *ir.Body) bool {
+	SimplifyCFG(w, f) // drops what the loop passes added in vain
+	before := countBlocks(f)
+	FlattenCFG(w, f)
+	return countBlocks(f) != before
+}
+
+func countBlocks(f *ir.Body) (n int) {
+	for range f.AllBlocks() {
+		n++
+	}
+	return n
 }
 
 // tidying follows each step that changes something. Steps leave values in stack slots and branches on constants.
@@ -48,12 +63,13 @@ type optimizer struct {
 	summaries []summary // filled in between levels, so all workers see the same
 	uses      []int32
 	grown     []growth
+	unrolled  []int // instructions that unrolling has copied
 }
 
 // optimize takes the functions from the leaves of the call graph up, those of one level in parallel.
 func optimize(u *pass.Unit, lib tli.Library) {
 	functions, n := u.Functions(), u.Module.NumIndices()
-	o := &optimizer{make([]summary, n), make([]int32, n), make([]growth, n)}
+	o := &optimizer{make([]summary, n), make([]int32, n), make([]growth, n), make([]int, n)}
 	graph := findReferences(u, functions)
 	graph.sort(functions)
 	o.countUses(u, graph)

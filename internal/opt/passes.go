@@ -20,7 +20,6 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "optimize", Level: 3, Module: func(u *pass.Unit) { optimize(u, lib) }}, // see optimizer.steps
 		{Name: "dead-globals", Level: 3, Module: RemoveDeadGlobals},                   // an inlined function may hold the only write to a variable
 		{Name: "freeze-globals", Level: 3, Module: freezeGlobals},
-		{Name: "flatten-cfg", Level: 3, Func: FlattenCFG},     // late, as a select hides a loop's exits and a branch's facts
 		{Name: "simplify", Level: 3, Func: Simplify},          // folds loads from what was frozen
 		{Name: "unroll-partly", Level: 3, Func: unrollPartly}, // last, when inlining can reveal no more trip counts
 		{Name: "simplify-cfg", Level: 3, Func: SimplifyCFG},

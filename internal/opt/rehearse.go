@@ -31,9 +31,10 @@ type rehearsal struct {
 
 // An outcome is what a rehearsal found.
 type outcome struct {
-	trips       int
+	trips       int  // runs of the header
 	size        int  // instructions that would be left
 	indexesSlot bool // the iteration picks the element of a small array on the stack
+	steersInner bool // constants alone decide when an inner loop ends
 	decisions   []decision
 }
 
@@ -49,6 +50,7 @@ type rehearsed struct {
 	offset int64
 	exact  ir.Flags // NSW or NUW, if the sum does not wrap in that sense
 	varies variation
+	static bool // it is computed from constants alone, if not yet folded. This only guides choices.
 }
 
 type variation uint8
@@ -74,13 +76,13 @@ func (r *rehearsal) run(loop *analysis.Loop, goOn func(*outcome) bool) bool {
 	r.loop, r.outcome = loop, outcome{}
 	for pred := r.loops.preheader(loop); ; pred = r.loops.latch(loop) {
 		r.enter(pred)
+		r.trips++
 		decided := len(r.decisions)
 		for _, b := range loop.Blocks {
 			if r.entered[b] == r.clock && (!r.block(b) || !goOn(&r.outcome)) {
 				return false
 			}
 		}
-		r.trips++
 		if !r.flows(r.loops.latch(loop), loop.Header) {
 			return true
 		}
@@ -96,7 +98,7 @@ func (r *rehearsal) enter(pred ir.Block) {
 	r.entered[header], r.phis = r.clock, r.phis[:0]
 	for phi := range f.Phis(header) {
 		fact := r.factOf(f.Incoming(phi, pred))
-		if fact.varies = counted; fact.base == ir.None || f.Op(fact.base) == ir.OpUndef {
+		if fact.varies = counted; fact.base == ir.None && !fact.static || f.Op(fact.base) == ir.OpUndef {
 			fact = rehearsed{varies: unsteady}
 		}
 		r.phis = append(r.phis, fact)
@@ -133,13 +135,15 @@ func (r *rehearsal) branch(b ir.Block, branch ir.Value) {
 	f := r.f
 	r.way[b] = ir.NoBlock
 	if f.NumArgs(branch) > 0 {
-		if x := r.factOf(f.Arg(branch, 0)); x.offset == 0 {
+		x := r.factOf(f.Arg(branch, 0))
+		if x.offset == 0 {
 			r.way[b] = takenTarget(f, branch, x.base)
 		}
-		if r.way[b] == ir.NoBlock {
+		if inner := r.loops.Of(b); r.way[b] == ir.NoBlock {
+			r.steersInner = r.steersInner || x.static && inner != r.loop && r.loops.isExiting(inner, b)
 			r.size += f.NumArgs(branch)
 		} else if r.loops.isExiting(r.loop, b) {
-			r.decisions = append(r.decisions, decision{r.trips, b, r.way[b]})
+			r.decisions = append(r.decisions, decision{r.trips - 1, b, r.way[b]})
 		}
 	}
 	for _, succ := range f.Succs(b) {
@@ -154,15 +158,17 @@ func (r *rehearsal) join(phi ir.Value) rehearsed {
 	f, cfg, b := r.f, r.loops.cfg, r.f.BlockOf(phi)
 	sole := ir.None
 	for i, pred := range f.Blocks(phi) {
-		loopsBack := cfg.Rank(pred) >= cfg.Rank(b)
-		if loopsBack || r.flows(pred, b) && sole != ir.None {
-			return rehearsed{varies: unsteady}
-		}
-		if r.flows(pred, b) {
+		if cfg.Rank(pred) < cfg.Rank(b) && r.flows(pred, b) {
+			if sole != ir.None {
+				return rehearsed{varies: unsteady}
+			}
 			sole = f.Arg(phi, i)
 		}
 	}
 	fact := r.factOf(sole)
+	if closesCycle(cfg, b) { // an inner loop is not run, but one that starts from a constant is likely a counter
+		return rehearsed{varies: either(fact.static, counted, unsteady), static: fact.static}
+	}
 	fact.varies = max(fact.varies, counted)
 	return fact
 }
@@ -172,22 +178,24 @@ func (r *rehearsal) factOf(v ir.Value) rehearsed {
 		return r.facts[v]
 	}
 	if r.f.Op(v) == ir.OpAdd || r.f.Op(v) == ir.OpPtrAdd { // so that x and x+4 can be compared
-		if sum := r.sum(v, plainly(r.f.Arg(v, 0)), plainly(r.f.Arg(v, 1))); sum.base != ir.None {
+		if sum := r.sum(v, r.plainly(r.f.Arg(v, 0)), r.plainly(r.f.Arg(v, 1))); sum.base != ir.None {
 			return sum
 		}
 	}
-	return plainly(v)
+	return r.plainly(v)
 }
 
-func plainly(v ir.Value) rehearsed { return rehearsed{base: v, exact: ir.NSW | ir.NUW} }
+func (r *rehearsal) plainly(v ir.Value) rehearsed {
+	return rehearsed{base: v, exact: ir.NSW | ir.NUW, static: r.f.Op(v) == ir.OpConst}
+}
 
 func (r *rehearsal) instr(v ir.Value) {
 	f := r.f
-	varies := fixed
+	varies, static := fixed, f.Effects(v) == 0 && !f.Op(v).HasSite()
 	r.args = r.args[:0]
 	for _, arg := range f.Args(v) {
 		x := r.factOf(arg)
-		if varies = max(varies, x.varies); x.offset != 0 {
+		if varies, static = max(varies, x.varies), static && x.static; x.offset != 0 {
 			x.base = ir.None
 		}
 		r.args = append(r.args, x.base)
@@ -200,10 +208,10 @@ func (r *rehearsal) instr(v ir.Value) {
 		varies = unsteady
 	}
 	// A constant step becomes part of an address, and the copies of a fixed value merge.
-	if fact.base == ir.None && (varies != fixed || r.trips == 0) {
+	if fact.base == ir.None && (varies != fixed || r.trips == 1) {
 		r.size += instrSize(f, v)
 	}
-	fact.varies = varies
+	fact.varies, fact.static = varies, fact.static || static
 	r.facts[v] = fact
 }
 
@@ -220,7 +228,7 @@ func (r *rehearsal) evaluate(v ir.Value) rehearsed {
 		return rehearsed{}
 	}
 	if c := folder.Eval(v, r.args); f.Op(c) == ir.OpConst {
-		return plainly(c)
+		return r.plainly(c)
 	}
 	switch f.Op(v) {
 	case ir.OpAdd, ir.OpPtrAdd:
@@ -261,5 +269,5 @@ func (r *rehearsal) compare(v ir.Value, x, y rehearsed) rehearsed {
 	if x.base == ir.None || x.base != y.base || !(x.exact & y.exact).Has(needed) {
 		return rehearsed{}
 	}
-	return plainly(r.f.Bool(fold.Holds(pred, cmp.Compare(x.offset, y.offset))))
+	return r.plainly(r.f.Bool(fold.Holds(pred, cmp.Compare(x.offset, y.offset))))
 }

@@ -20,6 +20,7 @@ func rotateLoops(w *pass.Worker, f *ir.Body) bool {
 	var chosen []*analysis.Loop
 	for loop := range loops.each {
 		if loops.testsAtTop(loop) && isRotatable(f, loop.Header) {
+			loops.hoistFromHeader(loop)
 			c.addRegion(loop.Header)
 			chosen = append(chosen, loop)
 		}
@@ -42,6 +43,16 @@ func rotateLoops(w *pass.Worker, f *ir.Body) bool {
 
 func (l *loopForest) testsAtTop(loop *analysis.Loop) bool {
 	return l.f.Op(l.f.Last(loop.Header)) == ir.OpCondBr && l.isExiting(loop, loop.Header) && !l.isExiting(loop, l.latch(loop))
+}
+
+// hoistFromHeader moves out what the header computes from fixed values. A phi of two copies would hide that it is fixed.
+func (l *loopForest) hoistFromHeader(loop *analysis.Loop) {
+	f, preheader := l.f, l.preheader(loop)
+	for v := range f.Instrs(loop.Header) {
+		if f.Effects(v) == 0 && l.hasFixedOperands(loop, v) && isSpeculatable(f, v) {
+			f.Insert(v, preheader, f.Last(preheader))
+		}
+	}
 }
 
 // isRotatable reports whether header is small, and threads may run separate copies of it.

@@ -16,6 +16,8 @@ const (
 
 	// unrollSlack is how many times more than that may be copied, before folding.
 	unrollSlack = 8
+	// unrollGrowth is how many instructions may be copied in one function for loops that do not ask for it.
+	unrollGrowth = 1 << 16
 	// unrollCeiling is the number of values in a function at which unrolling stops.
 	unrollCeiling = limit.FunctionSize / 4
 )
@@ -24,6 +26,8 @@ type unroller struct {
 	rehearsal
 	plans   []unrollPlan
 	blocked []bool // by Loop.Index: a loop inside it is being unrolled
+	copied  *int   // instructions, in all rounds
+	room    int
 }
 
 type unrollPlan struct {
@@ -33,7 +37,7 @@ type unrollPlan struct {
 
 // unrollLoops replaces small loops whose trip count is known with a copy of the body for each iteration.
 // It takes one level of a nest at a time, so that the next is judged by its size after folding.
-func unrollLoops(w *pass.Worker, f *ir.Body) bool {
+func (o *optimizer) unrollLoops(w *pass.Worker, f *ir.Body) bool {
 	loops := findLoops(w, f)
 	if loops == nil {
 		return false
@@ -41,9 +45,9 @@ func unrollLoops(w *pass.Worker, f *ir.Body) bool {
 	u, c := pass.State[unroller](w), newCloner(w, f)
 	u.reset(w, loops)
 	u.plans, u.blocked = u.plans[:0], dense.Reset(u.blocked, len(loops.All()))
-	room := unrollCeiling - f.NumValues()
+	u.copied, u.room = &o.unrolled[f.Owner().Index()], unrollCeiling-f.NumValues()
 	for loop := range loops.each {
-		if !u.blocked[loop.Index] && loops.isLow(loop) && u.isWorthUnrolling(loop, &room) {
+		if !u.blocked[loop.Index] && loops.isLow(loop) && u.isWorthUnrolling(loop) {
 			c.addRegion(loop.Blocks...)
 			u.plans, u.blocked[loop.Index] = append(u.plans, unrollPlan{loop, u.outcome}), true
 		}
@@ -61,32 +65,37 @@ func unrollLoops(w *pass.Worker, f *ir.Body) bool {
 	return true
 }
 
-// isWorthUnrolling rehearses loop, and takes what its copies need from room.
-func (u *unroller) isWorthUnrolling(loop *analysis.Loop, room *int) bool {
-	hint := u.f.Unroll(u.f.Last(u.loops.latch(loop)))
-	length, copyable := u.loops.length(loop), u.loops.all(loop, isCopyable)
-	allowed := func(o *outcome) int {
-		switch {
-		case hint >= ir.UnrollEnable, o.trips <= int(hint) && hint != ir.UnrollDefault:
-			return unrollAskedSize
-		case hint != ir.UnrollDefault: // the loop runs longer than its count; see unrollPartly
-			return -1
-		case o.indexesSlot:
-			return unrollSlotSize
-		case loop.IsInnermost:
-			return unrollSize
-		}
-		return 0
+// isWorthUnrolling rehearses loop, and charges its copies to the function.
+func (u *unroller) isWorthUnrolling(loop *analysis.Loop) bool {
+	hint, length := u.f.Unroll(u.f.Last(u.loops.latch(loop))), u.loops.length(loop)
+	fits := func(o *outcome) bool {
+		allowed := allowedSize(loop, hint, o)
+		return o.trips <= 1 || o.size <= allowed && o.trips*length <= unrollSlack*allowed
 	}
-	ended := hint != ir.UnrollNever && copyable && u.run(loop, func(o *outcome) bool {
-		// The first iteration shows whether the loop indexes a slot.
-		return o.trips == 0 || o.size <= allowed(o) && o.trips*length <= unrollSlack*allowed(o)
-	})
-	if !ended || u.trips > 1 && u.size > allowed(&outcome{trips: u.trips - 1, indexesSlot: u.indexesSlot}) || u.trips*length > *room {
+	if hint == ir.UnrollNever || !u.loops.all(loop, isCopyable) || !u.run(loop, fits) {
 		return false
 	}
-	*room -= u.trips * length
+	copies := u.trips * length
+	if copies > u.room || hint == ir.UnrollDefault && *u.copied+copies > unrollGrowth {
+		return false
+	}
+	*u.copied, u.room = *u.copied+copies, u.room-copies
 	return true
+}
+
+// allowedSize returns how large loop may become, given what its rehearsal has shown so far.
+func allowedSize(loop *analysis.Loop, hint ir.Unroll, o *outcome) int {
+	switch {
+	case isCount(hint): // a longer loop is left to unrollPartly; the last trip may only test
+		return either(o.trips <= int(hint)+1, unrollAskedSize, 0)
+	case hint != ir.UnrollDefault:
+		return unrollAskedSize
+	case o.indexesSlot:
+		return unrollSlotSize
+	case loop.IsInnermost, o.steersInner:
+		return unrollSize
+	}
+	return 0
 }
 
 // length returns the number of instructions in loop, with a phi or a switch counted by its width.

@@ -63,9 +63,12 @@ func unrollCounted(w *pass.Worker, f *ir.Body, smallOnesToo bool) {
 	}
 }
 
+// isCount reports whether hint says how many copies of the body there are to be. UnrollNever says one.
+func isCount(hint ir.Unroll) bool { return hint != ir.UnrollDefault && hint < ir.UnrollEnable }
+
 func (l *loopForest) unrollCount(loop *analysis.Loop) int {
 	f := l.f
-	if hint := f.Unroll(f.Last(l.latch(loop))); hint != ir.UnrollDefault && hint < ir.UnrollEnable {
+	if hint := f.Unroll(f.Last(l.latch(loop))); isCount(hint) {
 		return int(hint)
 	}
 	size := 0
@@ -128,6 +131,7 @@ func (p partialUnroll) apply(c *cloner, loops *loopForest) {
 
 	// Only the last copy keeps its exit test, which then picks between the exit and the original loop.
 	last, exitTest := top, ir.None
+	hint := f.Unroll(f.Last(latch))
 	f.SetUnroll(f.Last(latch), ir.UnrollDefault)
 	for range p.count {
 		b.In(last).Br(c.copy(p.loop.Blocks...))
@@ -141,6 +145,8 @@ func (p partialUnroll) apply(c *cloner, loops *loopForest) {
 		f.AddIncoming(fastPhis[i], c.values[phi], last)
 		f.AddIncoming(phi, c.values[phi], after)
 	}
-	f.SetUnroll(repeat, ir.UnrollNever)
+	if isCount(hint) { // else ptxas may go further
+		f.SetUnroll(repeat, ir.UnrollNever)
+	}
 	f.SetUnroll(f.Last(latch), ir.UnrollNever)
 }
