@@ -32,6 +32,8 @@ type emitter struct {
 	plans       []plan  // by Value
 	uses        []int32 // by Value: those that are not folded into the user
 
+	sharedArrays []ir.Value // those that are indexed, with repeats
+
 	loops       analysis.Loops
 	blockLayout blockLayout
 	phis        phiMoves
@@ -83,6 +85,9 @@ func (e *emitter) function() []byte {
 	order := e.orderBlocks()
 	e.trace.reset(f, e.preparePhis() || e.hasTies)
 	e.markLine(f.Owner().Loc())
+	for _, array := range e.sharedArrays { // ptxas spends several instructions on each mention of one
+		e.bind(array, e.reg(array))
+	}
 	for i, b := range order {
 		e.next = ir.NoBlock
 		if i+1 < len(order) {

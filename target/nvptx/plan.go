@@ -22,6 +22,7 @@ func (e *emitter) plan() {
 	f := e.f
 	e.uses = analysis.CountUses(f, e.uses)
 	e.plans, e.hasTies = dense.Reset(e.plans, f.NumValues()), false
+	e.sharedArrays = e.sharedArrays[:0]
 	order := e.cfg.Order()
 	for _, b := range order {
 		for phi := range f.Phis(b) {
@@ -61,6 +62,10 @@ func (e *emitter) planInstruction(v ir.Value) {
 	case ir.OpICmp, ir.OpSDiv, ir.OpSRem, ir.OpAShr, ir.OpSMin, ir.OpSMax, ir.OpAbs, ir.OpSIToFP:
 		for _, arg := range f.Args(v) {
 			e.plans[arg].wantsSign = e.plans[arg].wantsSign || op != ir.OpICmp || f.Pred(v).IsSigned()
+		}
+	case ir.OpPtrAdd:
+		if base := f.Arg(v, 0); f.Op(base) == ir.OpGlobal && f.Type(base).Space() == Shared && f.Op(f.Arg(v, 1)) != ir.OpConst {
+			e.sharedArrays = append(e.sharedArrays, base)
 		}
 	case ir.OpOr:
 		e.planJoin(v)
