@@ -33,6 +33,7 @@ func batches(sm int) []batch {
 		add("integers", sm, ptxc.O2, part...)
 	}
 	add("vectors", sm, ptxc.O2, vectorSuites()...)
+	add("unoptimised", sm, ptxc.O0, vectorSuites()[3], vectorSuites()[9], vectorSuites()[14], integerSuites()[4], integerSuites()[10])
 	add("lanes", sm, ptxc.O2, laneSuite())
 	add("floats", sm, ptxc.O2, floatSuites()...)
 	add("floats", 50, ptxc.O0, floatSuites()[:2]...)
