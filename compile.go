@@ -38,91 +38,101 @@ func Compile(ctx context.Context, opts Options, inputs ...Input) (result *Result
 	if len(inputs) == 0 {
 		return nil, badOption("there is no input")
 	}
-	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	watch := newWatch(&opts)
-	module, target, err := load(ctx, &opts, inputs)
+	c, err := newCompilation(ctx, &opts, inputs)
 	if err != nil {
 		return nil, err
 	}
 	watch.noteReading()
-
-	result = new(Result)
-	passes := slices.Concat(
-		[]pass.Pass{{Name: "link", Module: opts.linkLibraries}},
-		lower.Preparation(target),
-		opt.Passes(tli.NVPTX()),
-		lower.Passes(target),
-		[]pass.Pass{{Name: "emit", Module: func(u *pass.Unit) { result.Code, result.Kernels = emit(u, target, opts.EmitLLVM) }}},
-	)
-	unit := &pass.Unit{
-		Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{},
-		Level: int(opts.Level - O0), Jobs: opts.Jobs, Observer: watch.observer(passes),
-	}
-	if err := unit.Run(passes); err != nil {
+	passes := c.passes()
+	c.unit.Observer = watch.observer(passes)
+	if err := cmp.Or(c.unit.Run(passes), watch.finish()); err != nil {
 		return nil, err
 	}
-	for _, warning := range unit.Warnings() {
-		result.Warnings = append(result.Warnings, warning)
+	for _, warning := range c.unit.Warnings() {
+		c.result.Warnings = append(c.result.Warnings, warning)
 	}
-	return result, watch.finish()
+	return c.result, nil
 }
 
 // DataLayout returns the data layout string with which the inputs, which may be none, would be compiled.
 func DataLayout(opts Options, inputs ...Input) (layout string, err error) {
 	defer contain(&err)
-	_, target, err := load(context.Background(), &opts, inputs)
+	c, err := newCompilation(context.Background(), &opts, inputs)
 	if err != nil {
 		return "", err
 	}
-	return target.Layout.String(), nil
+	return c.target.Layout.String(), nil
 }
 
-// load reads and links the inputs, and works out their target.
-func load(ctx context.Context, opts *Options, inputs []Input) (*ir.Module, *nvptx.Target, error) {
+type compilation struct {
+	opts   *Options
+	target *nvptx.Target
+	unit   *pass.Unit
+	result *Result
+}
+
+// newCompilation reads and joins the inputs, and works out their target.
+func newCompilation(ctx context.Context, opts *Options, inputs []Input) (c *compilation, err error) {
 	if err := cmp.Or(opts.check(), ctx.Err()); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	jobs := cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	module, modules := new(ir.Module), make([]*ir.Module, len(inputs))
-	var err error
 	for i, in := range inputs {
-		if modules[i], err = in.read(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: opts.Jobs}); err != nil {
-			return nil, nil, err
+		if modules[i], err = in.read(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs}); err != nil {
+			return nil, err
 		}
 	}
 	if len(modules) > 0 {
 		if module, err = link.Modules(modules...); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	target, err := opts.target(module)
-	return module, target, err
+	if err != nil {
+		return nil, err
+	}
+	unit := &pass.Unit{Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{}, Level: int(opts.Level - O0), Jobs: jobs}
+	return &compilation{opts, target, unit, new(Result)}, nil
 }
 
-func (opts *Options) linkLibraries(u *pass.Unit) {
-	if len(opts.Libraries) == 0 {
+// passes is the pipeline.
+func (c *compilation) passes() []pass.Pass {
+	return slices.Concat(
+		[]pass.Pass{{Name: "link", Module: c.linkLibraries}},
+		lower.Preparation(c.target),
+		opt.Passes(tli.NVPTX()),
+		lower.Passes(c.target),
+		[]pass.Pass{{Name: "emit", Module: c.emit}},
+	)
+}
+
+func (c *compilation) linkLibraries(u *pass.Unit) {
+	var modules []*ir.Module
+	for _, library := range c.opts.Libraries {
+		modules = append(modules, library.module)
+	}
+	if modules != nil {
+		link.Needed(u, modules...)
+	}
+}
+
+func (c *compilation) emit(u *pass.Unit) {
+	if !c.opts.EmitLLVM {
+		c.result.Code, c.result.Kernels = nvptx.Write(u, c.target)
 		return
 	}
-	modules := make([]*ir.Module, len(opts.Libraries))
-	for i, library := range opts.Libraries {
-		modules[i] = library.module
-	}
-	link.Needed(u, modules...)
-}
-
-func emit(u *pass.Unit, target *nvptx.Target, asLLVM bool) (code []byte, kernels []string) {
-	if !asLLVM {
-		return nvptx.Write(u, target)
-	}
-	u.Module.SetTriple(target.Triple, 0)
-	u.Module.SetLayout(target.Layout.String(), 0)
+	u.Module.SetTriple(c.target.Triple, 0)
+	u.Module.SetLayout(c.target.Layout.String(), 0)
 	var text bytes.Buffer
 	if err := ir.Print(&text, u.Module); err != nil {
 		panic(err)
 	}
+	c.result.Code = text.Bytes()
 	for _, g := range u.Functions() {
 		if g.Attrs().Has(ir.Kernel) {
-			kernels = append(kernels, g.Name())
+			c.result.Kernels = append(c.result.Kernels, g.Name())
 		}
 	}
-	return text.Bytes(), kernels
 }
