@@ -3,6 +3,7 @@ package nvptx
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
@@ -39,17 +40,17 @@ type segment struct {
 }
 
 func (c *coalescer) run(e *emitter) {
-	const stepsPerMention = 64
+	const stepsPerMention = 16
 	c.e, c.segments = e, c.segments[:0]
-	c.budget = stepsPerMention * (len(e.trace.mentions) + len(e.phis.moves) + e.f.NumBlocks())
+	allowance := stepsPerMention * (len(e.trace.mentions) + len(e.phis.moves) + e.f.NumBlocks())
 	c.ranges = dense.Reset(c.ranges, int(slices.Max(e.registers[:])+1)*int(numClasses))
 	c.liveIn = dense.Reset(c.liveIn, e.f.NumBlocks())
+	c.budget = allowance
 	c.linkMentions()
 	for _, r := range c.involved {
-		if c.findRange(r); c.budget < 0 {
-			return
-		}
+		c.findRange(r)
 	}
+	c.budget = allowance
 	moves := e.phis.moves
 	c.order = c.order[:0]
 	for i, m := range moves {
@@ -125,6 +126,11 @@ func (c *coalescer) findRange(r registerKey) {
 	for i := c.next[live.first-1]; i != 0; i = c.next[i] {
 		reach(t.mentions[i].block, max(t.mentions[i].time+1, born+1))
 	}
+	if c.budget < 0 && len(c.stack) > 0 { // take it to be live for good
+		c.stack, c.segments = c.stack[:0], c.segments[:start]
+		add(0, t.now+1)
+		c.segments[start].value = 0
+	}
 	for len(c.stack) > 0 {
 		for _, pred := range c.e.cfg.Preds(dense.Pop(&c.stack)) {
 			reach(pred, t.blocks[pred].end)
@@ -146,22 +152,18 @@ func (c *coalescer) addArrival(m move) {
 	to.segments = append(to.segments, s)
 }
 
-// tidy sorts segments, and joins those of one value that touch.
+// tidy sorts segments, and joins those that overlap, or that touch and have one value.
 func tidy(segments []segment) []segment {
 	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.start, b.start) })
 	joined := segments[:0]
 	for _, s := range segments {
-		joined = appendSegment(joined, s)
+		if last := len(joined) - 1; last >= 0 && (s.start < joined[last].end || s.start == joined[last].end && s.value == joined[last].value) {
+			joined[last].end = max(joined[last].end, s.end)
+		} else {
+			joined = append(joined, s)
+		}
 	}
 	return joined
-}
-
-func appendSegment(sorted []segment, s segment) []segment {
-	if last := len(sorted) - 1; last >= 0 && s.value == sorted[last].value && s.start <= sorted[last].end {
-		sorted[last].end = max(sorted[last].end, s.end)
-		return sorted
-	}
-	return append(sorted, s)
 }
 
 // join makes a and b one register, unless they hold different values at some time.
@@ -169,21 +171,39 @@ func (c *coalescer) join(a, b registerKey) {
 	if a == b {
 		return
 	}
-	x, y, start := c.ranges[a].segments, c.ranges[b].segments, len(c.segments)
-	c.budget -= len(x) + len(y)
-	c.segments = slices.Grow(c.segments, len(x)+len(y))
-	merged := c.segments[start:]
-	for len(x)+len(y) > 0 {
-		if len(x) == 0 || len(y) > 0 && y[0].start < x[0].start {
-			x, y = y, x
-		}
-		if last := len(merged) - 1; last >= 0 && x[0].start < merged[last].end && (x[0].value != merged[last].value || x[0].value == 0) {
+	if len(c.ranges[a].segments) < len(c.ranges[b].segments) {
+		a, b = b, a
+	}
+	many, few := c.ranges[a].segments, c.ranges[b].segments
+	c.budget -= len(few)
+	for _, s := range few {
+		from, to := overlapping(many, s.interval)
+		c.budget -= to - from
+		if slices.ContainsFunc(many[from:to], func(other segment) bool { return other.value != s.value || s.value == 0 }) {
 			return
 		}
-		merged, x = appendSegment(merged, x[0]), x[1:]
 	}
-	c.segments = c.segments[:start+len(merged)]
-	c.ranges[a].segments, c.ranges[b].parent = merged, a
+	for _, s := range few {
+		from, to := overlapping(many, s.interval)
+		if from < to {
+			s.start, s.end = min(s.start, many[from].start), max(s.end, many[to-1].end)
+		}
+		if to-from != 1 {
+			const movedPerStep = 64
+			c.budget -= (len(many) - to) / movedPerStep
+		}
+		many = slices.Replace(many, from, to, s)
+	}
+	c.ranges[a].segments, c.ranges[b].parent = many, a
+}
+
+// overlapping returns the span of the sorted segments that share an instant with i.
+func overlapping(sorted []segment, i interval) (from, to int) {
+	from = sort.Search(len(sorted), func(n int) bool { return sorted[n].end > i.start })
+	for to = from; to < len(sorted) && sorted[to].start < i.end; {
+		to++
+	}
+	return from, to
 }
 
 // find returns the register that stands for r.

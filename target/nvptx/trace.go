@@ -48,7 +48,6 @@ func (t *trace) reset(f *ir.Body, on bool) {
 func (t *trace) tick() { t.now += 2 }
 
 func (t *trace) enter(b ir.Block) {
-	t.tick()
 	t.block, t.blocks[b].start = b, t.now
 }
 
