@@ -112,7 +112,8 @@ func (g *generator) expression() ir.Value {
 		next := b.Op(ir.OpAdd, t, oneOf(g, 0, ir.NSW), y, g.f.SignedConst(t, oneOf[int64](g, 1, -1)))
 		near := oneOf(g, y, next, b.Binary(ir.OpSub, g.f.Zero(t), x))
 		arms := oneOf(g, [2]ir.Value{x, near}, [2]ir.Value{near, x})
-		return b.Select(b.Cmp(g.pred(), x, y), arms[0], arms[1])
+		to := oneOf(g, g.types...)
+		return b.Select(b.Cmp(g.pred(), x, y), b.Resize(ir.OpZExt, arms[0], to), b.Resize(ir.OpZExt, arms[1], to))
 	case 13:
 		return b.Select(g.variable(ir.I1), g.operand(t), y)
 	}

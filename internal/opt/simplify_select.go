@@ -55,13 +55,35 @@ func (s *simplifier) choice(v, cond, then, otherwise ir.Value) ir.Value {
 	if n, _ := f.Uint(then); n == 1 && f.IsZero(otherwise) {
 		return s.convert(ir.OpZExt, cond, t)
 	}
-	if x, y, ok := s.match(cond, ir.OpICmp); ok && f.Type(x) == t {
-		if y == then || y == otherwise && f.Op(y) != ir.OpConst {
-			if r := s.extremum(f.Pred(cond).Swapped(), y, x, then, otherwise); r != ir.None {
-				return r
-			}
+	x, y, ok := s.match(cond, ir.OpICmp)
+	if !ok {
+		return ir.None
+	}
+	if f.Type(x) != t { // C widens what it compares, but not what it chooses
+		then, otherwise = s.widerOf(then, x, y), s.widerOf(otherwise, x, y)
+		if then == ir.None || otherwise == ir.None || !analysis.Tracks(f.Type(x)) {
+			return ir.None
 		}
-		return s.extremum(f.Pred(cond), x, y, then, otherwise)
+	}
+	r := s.extremum(f.Pred(cond), x, y, then, otherwise)
+	if r == ir.None {
+		r = s.extremum(f.Pred(cond).Swapped(), y, x, then, otherwise)
+	}
+	if r == ir.None {
+		return ir.None
+	}
+	return s.convert(ir.OpTrunc, r, t)
+}
+
+// widerOf returns the one of x and y whose truncation is narrow.
+func (s *simplifier) widerOf(narrow, x, y ir.Value) ir.Value {
+	f, t := s.f, s.f.Type(narrow)
+	for _, wide := range [...]ir.Value{x, y} {
+		n, isConst := f.Uint(wide)
+		if s.source(narrow, ir.OpTrunc) == wide || s.source(wide, ir.OpZExt) == narrow || s.source(wide, ir.OpSExt) == narrow ||
+			isConst && t.IsInt() && t.Bits() < f.Type(wide).Bits() && f.Const(t, n) == narrow {
+			return wide
+		}
 	}
 	return ir.None
 }
