@@ -79,56 +79,6 @@ func (a *Facts) derive(v ir.Value, width int) Fact {
 	return Unknown(width)
 }
 
-// ofPhi joins the operands. Of those that come round a loop it knows only the steps of an induction variable.
-func (a *Facts) ofPhi(phi ir.Value) Fact {
-	f, width := a.f, a.f.Type(phi).Bits()
-	start := Fact{math.MaxInt64, math.MinInt64, math.MaxUint64, math.MaxUint64} // of no value, until joined with one
-	stepped, shrunk, rises, falls, zeros := false, false, true, true, width
-	for _, arg := range f.Args(phi) {
-		if a.hasLearned(arg) || !f.Op(arg).IsInstruction() {
-			start = start.union(a.Of(arg))
-			continue
-		}
-		if a.shrinks(arg, phi) {
-			shrunk = true
-			continue
-		}
-		if f.Op(arg) != ir.OpAdd || f.Arg(arg, 0) != phi && f.Arg(arg, 1) != phi {
-			return Unknown(width)
-		}
-		step, noWrap := a.Of(f.Arg(arg, 0)^f.Arg(arg, 1)^phi), f.Flags(arg).Has(ir.NSW)
-		stepped, zeros = true, min(zeros, step.TrailingZeros())
-		rises, falls = rises && noWrap && step.Min >= 0, falls && noWrap && step.Max <= 0
-	}
-	switch {
-	case shrunk && !stepped && start.Min >= 0:
-		return Unknown(width).within(0, start.Max)
-	case shrunk:
-		return Unknown(width)
-	case !stepped:
-		return start
-	}
-	k := withBits(width, start.Zero()&LowBits(zeros), start.One()&LowBits(zeros))
-	if rises {
-		k.Min = start.Min
-	}
-	if falls {
-		k.Max = start.Max
-	}
-	return k
-}
-
-// shrinks reports whether v is x shifted or divided towards zero, as long as x is not negative.
-func (a *Facts) shrinks(v, x ir.Value) bool {
-	switch f := a.f; f.Op(v) {
-	case ir.OpLShr, ir.OpAShr, ir.OpUDiv:
-		return f.Arg(v, 0) == x
-	case ir.OpSDiv:
-		return f.Arg(v, 0) == x && a.Of(f.Arg(v, 1)).Min >= 0
-	}
-	return false
-}
-
 func ofUnary(op ir.Op, x Fact, width int) Fact {
 	switch op {
 	case ir.OpZExt:

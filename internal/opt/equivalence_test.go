@@ -104,7 +104,7 @@ func TestFactsHold(t *testing.T) {
 	var facts analysis.Facts
 	for seed := range 3000 * *effort {
 		g := newGenerator(seed, w.Layout)
-		f := oneOf(g, g.expressions, g.expressions, g.branches)()
+		f := oneOf(g, g.expressions, g.expressions, g.branches, g.loop)()
 		opt.SplitAllocas(w, f)
 		w.CFG.Compute(f)
 		facts.Compute(f, w.CFG.Order())

@@ -136,6 +136,25 @@ func (g *generator) expressions() *ir.Body {
 	return g.finish()
 }
 
+// loop writes a counter with any step and any test.
+func (g *generator) loop() *ir.Body {
+	f, t, body, exit := g.f, g.types[0], g.f.NewBlock(), g.f.NewBlock()
+	start := g.operand(t)
+	g.b.CondBr(g.b.Cmp(g.pred(), start, g.operand(t)), body, exit)
+	g.b = f.AtEnd(body)
+	counter := g.b.Phi(t, []ir.Value{start}, []ir.Block{ir.Entry})
+	op := oneOf(g, ir.OpAdd, ir.OpAdd, ir.OpMul, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpSDiv, ir.OpUDiv)
+	next := g.b.Binary(op, counter, g.operand(t))
+	if op <= ir.OpMul || op == ir.OpShl {
+		f.SetFlags(next, oneOf(g, 0, ir.NSW))
+	}
+	f.AddIncoming(counter, next, body)
+	targets := oneOf(g, [2]ir.Block{body, exit}, [2]ir.Block{exit, body})
+	g.b.CondBr(g.b.Cmp(g.pred(), next, g.operand(t)), targets[0], targets[1])
+	g.b = f.AtEnd(exit)
+	return g.finish()
+}
+
 // divisions writes quotients and remainders by one divisor.
 func (g *generator) divisions() *ir.Body {
 	t := g.types[0]

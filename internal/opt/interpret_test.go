@@ -22,7 +22,7 @@ type machine struct {
 }
 
 const (
-	maxSteps = 500
+	maxSteps = 100
 )
 
 // interpret returns the arguments of the calls that f makes, or false if the run is undefined or does not end.
