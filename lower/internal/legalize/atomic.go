@@ -146,7 +146,12 @@ func (a *atomics) shared(v ir.Value) ir.Value {
 	if a.layout.Bits(a.f.Type(x)) < 32 {
 		return a.exchangeField(x, y)
 	}
-	return a.CmpXchg(a.ptr, x, y, a.access, a.flags)
+	access := a.access
+	if access.Order == ir.SeqCst || access.FailOrder == ir.SeqCst { // as the PTX ABI has it; operands may then follow the fence
+		a.fence(ir.SeqCst)
+		access.Order, access.FailOrder = ir.Acquire, ir.Acquire
+	}
+	return a.CmpXchg(a.ptr, x, y, access, a.flags)
 }
 
 func (a *atomics) readModifyWrite(op ir.RMW, x ir.Value) ir.Value {
