@@ -41,15 +41,13 @@ func (r *Reader) unroll(loop *Node) ir.Unroll {
 		return ir.Unroll(known - 1)
 	}
 	request := ir.UnrollDefault
-	hints := r.open(loop)
+	hints := r.tuple(loop)
 	for _, operand := range hints.operands {
 		if operand.Node != nil && operand.Node != loop {
-			hint := r.open(operand.Node)
+			hint := r.tuple(operand.Node)
 			request = upgrade.LoopHint(request, hint.at(0).Text, hint.at(1).Int)
-			r.close(hint)
 		}
 	}
-	r.close(hints)
 	loop.unroll.Store(uint32(request) + 1)
 	return request
 }
@@ -59,12 +57,11 @@ func (r *Reader) aliasClass(tag *Node) string {
 	if known := tag.class.Load(); known != nil {
 		return *known
 	}
-	c := r.open(tag)
+	c := r.tuple(tag)
 	accessed := tag // the oldest form of a tag is the type itself
 	if c.at(0).Kind != String {
 		accessed = c.at(1).Node
 	}
-	r.close(c)
 	return *remember(&tag.class, new(r.typeClass(accessed)))
 }
 
@@ -72,12 +69,11 @@ func (r *Reader) typeClass(t *Node) string {
 	const longest = 4096
 	var names []string
 	for length := 0; t != nil; {
-		c := r.open(t)
+		c := r.tuple(t)
 		name, parent, isScalar := c.at(0), c.at(1), len(c.operands) <= 3
 		if name.Kind == Reference { // the form that has sizes
 			name, parent = c.at(2), c.at(0)
 		}
-		r.close(c)
 		length += len(name.Text)
 		if !isScalar || name.Kind != String || strings.Contains(name.Text, "\x00") || length > longest || len(names) == limit.Nesting {
 			return ""
@@ -92,7 +88,7 @@ func (r *Reader) typeClass(t *Node) string {
 // the number of an argument.
 func (r *Reader) alignedSite(site ir.Site, node *Node) *ir.Site {
 	site.Params = dense.Extend(slices.Clone(site.Params), len(site.Type.Params()))
-	c := r.open(node)
+	c := r.tuple(node)
 	for _, operand := range c.operands {
 		switch index, align := operand.Int>>16, operand.Int&0xFFFF; {
 		case bits.OnesCount64(align) != 1:
@@ -102,6 +98,5 @@ func (r *Reader) alignedSite(site ir.Site, node *Node) *ir.Site {
 			site.Params[index-1].StackAlign = align
 		}
 	}
-	r.close(c)
 	return &site
 }

@@ -16,7 +16,6 @@ func (r *Reader) FuncLoc(subprogram *Node) *ir.Loc {
 		return nil
 	}
 	c := r.open(subprogram)
-	defer r.close(c)
 	return &ir.Loc{Scope: scope, Line: uint32(c.field("line").Int)}
 }
 
@@ -40,7 +39,6 @@ func (r *Reader) loc(node *Node, depth int) *ir.Loc {
 	c := r.open(node)
 	loc := &ir.Loc{Line: uint32(c.field("line").Int), Column: uint32(c.field("column").Int)}
 	scope, inlinedAt := c.field("scope").Node, c.field("inlinedAt").Node
-	r.close(c)
 	if loc.Scope = r.scope(scope); c.name != "DILocation" || loc.Scope == nil {
 		return nil
 	}
@@ -77,7 +75,6 @@ func (r *Reader) scope(node *Node) *ir.Subprogram {
 			} else {
 				blocks, node = append(blocks, block{node, c.field("file").Node}), c.field("scope").Node
 			}
-			r.close(c)
 		}
 	}
 	for _, b := range slices.Backward(blocks) {
@@ -95,7 +92,6 @@ func (r *Reader) inFile(scope *ir.Subprogram, file *Node) *ir.Subprogram {
 		return scope
 	}
 	c := r.open(file)
-	defer r.close(c)
 	moved := ir.Subprogram{Name: scope.Name, Directory: c.field("directory").Text, File: c.field("filename").Text}
 	if moved == *scope {
 		return scope

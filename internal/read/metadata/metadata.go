@@ -5,6 +5,7 @@
 package metadata
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/ptxc/ptxc/ir"
@@ -69,27 +70,47 @@ type Reader struct {
 	// Load appends the operands of a node. It also returns the name of a specialised node, and "" for a tuple.
 	Load func(*Node, []Operand) (string, []Operand)
 
-	stack []Operand
+	buffer []Operand
+	loaded map[*Node]contents
 }
 
 // contents are the operands of a node.
 type contents struct {
 	name     string
 	operands []Operand
-	base     int
 }
 
-// open loads a node, which may be nil. The operands hold until close.
+// open returns the contents of a node, which may be nil. They are kept, so that a large node that many others name
+// is loaded once. Locations are the exception: there are very many, and each remembers its meaning. Their contents
+// hold until the next open.
 func (r *Reader) open(node *Node) contents {
-	c := contents{base: len(r.stack)}
-	if node != nil {
-		c.name, r.stack = r.Load(node, r.stack)
-		c.operands = r.stack[c.base:]
+	const mostFields = 64 // well above what any kind of specialised node has
+	c, known := r.loaded[node]
+	if known || node == nil {
+		return c
 	}
+	c.name, r.buffer = r.Load(node, r.buffer[:0])
+	if c.operands = r.buffer; c.name != "" {
+		c.operands = c.operands[:min(len(c.operands), mostFields)]
+	}
+	if c.name == "DILocation" && len(r.buffer) < mostFields {
+		return c
+	}
+	if r.loaded == nil {
+		r.loaded = map[*Node]contents{}
+	}
+	c.operands = slices.Clone(c.operands)
+	r.loaded[node] = c
 	return c
 }
 
-func (r *Reader) close(c contents) { r.stack = r.stack[:c.base] }
+// tuple returns the members of a node, and none if it is no tuple.
+func (r *Reader) tuple(node *Node) contents {
+	if c := r.open(node); c.name == "" {
+		return c
+	}
+	return contents{}
+}
 
 // at returns member i, or an empty operand.
 func (c contents) at(i int) Operand {

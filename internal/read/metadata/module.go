@@ -22,17 +22,15 @@ func Meaning(name string) func(*Reader, *ir.Module, *Node) {
 
 // each calls visit with the contents of each distinct node in a list.
 func (r *Reader) each(list *Node, visit func(contents)) {
-	members := r.open(list)
+	members := r.tuple(list)
 	seen := map[*Node]bool{}
 	for _, member := range members.operands {
 		if !seen[member.Node] {
 			seen[member.Node] = true
-			c := r.open(member.Node)
+			c := r.tuple(member.Node)
 			visit(c)
-			r.close(c)
 		}
 	}
-	r.close(members)
 }
 
 // annotations applies tuples of a global and then keys and values.
@@ -50,8 +48,7 @@ func (r *Reader) numbers(operand Operand) (numbers []uint64) {
 	if operand.Kind == Int {
 		return []uint64{operand.Int}
 	}
-	c := r.open(operand.Node)
-	defer r.close(c)
+	c := r.tuple(operand.Node)
 	for _, member := range c.operands {
 		if member.Kind == Int {
 			numbers = append(numbers, member.Int)
