@@ -73,8 +73,25 @@ func (f *Body) Reset(owner *Global) {
 }
 
 func (f *Body) add(n node) Value {
+	if len(f.nodes) == cap(f.nodes) {
+		f.Reserve(len(f.nodes)) // append grows by less, and would copy several times as much
+	}
 	f.nodes = append(f.nodes, n)
 	return Value(len(f.nodes) - 1)
+}
+
+// Reserve makes room for n more values.
+func (f *Body) Reserve(n int) {
+	if cap(f.nodes)-len(f.nodes) < n {
+		f.nodes, f.args = withRoom(f.nodes, n), withRoom(f.args, 2*n)
+	}
+}
+
+// withRoom copies s to storage with n spare elements. Unlike slices.Grow it does not touch them, so they may cost no memory.
+func withRoom[E any](s []E, n int) []E {
+	fresh := make([]E, len(s), len(s)+n)
+	copy(fresh, s)
+	return fresh
 }
 
 // Owner returns the global that f defines.

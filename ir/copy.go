@@ -80,7 +80,7 @@ func (f *Body) Compact() {
 	copiers.Put(c)
 }
 
-// Clone returns a compact copy of f for owner, in storage of just the right size. If rename is not nil, it gives the
+// Clone returns a compact copy of f for owner, with some room to grow. If rename is not nil, it gives the
 // global to use in place of each one that f names. The owner may have further parameters after those of f.
 func (f *Body) Clone(owner *Global, rename func(*Global) *Global) *Body {
 	if rename == nil {
@@ -96,7 +96,7 @@ func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value)
 	d := &c.dst
 	clone := &Body{
 		owner: owner, root: d.root, numParams: d.numParams, stringIDs: d.stringIDs,
-		nodes: slices.Clone(d.nodes), args: slices.Clone(d.args), blockRefs: slices.Clone(d.blockRefs),
+		nodes: withRoom(d.nodes, len(d.nodes)/2), args: withRoom(d.args, len(d.args)/2), blockRefs: slices.Clone(d.blockRefs),
 		blocks: slices.Clone(d.blocks), sites: slices.Clone(d.sites), globals: slices.Clone(d.globals),
 		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings),
 	}
@@ -118,9 +118,8 @@ var copiers = sync.Pool{New: func() any { return new(copier) }}
 
 func (c *copier) copy(src *Body, owner *Global, rename substitution) {
 	dst := &c.dst
-	dst.nodes = slices.Grow(dst.nodes[:0], len(src.nodes))
-	dst.args = slices.Grow(dst.args[:0], len(src.args))
 	dst.Reset(owner)
+	dst.Reserve(len(src.nodes))
 	if owner.kind != Function {
 		dst.root = dst.copyConstant(src, src.Root(), rename)
 		return

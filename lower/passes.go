@@ -5,7 +5,6 @@ package lower
 import (
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/pass"
-	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
 	"github.com/ptxc/ptxc/lower/internal/supply"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -54,7 +53,6 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
 		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions(target)}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
-		{Name: "compact", Func: func(_ *pass.Worker, f *ir.Body) { f.Compact() }}, // so that a body names only what it uses
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
 		{Name: "check-libdevice", Module: warnOfMissingLibdevice},
 	}

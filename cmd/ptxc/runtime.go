@@ -26,6 +26,9 @@ const (
 
 // expect makes room for compiling size more bytes of input.
 func (h *heapBudget) expect(size int) {
+	if h.input == 0 && size >= smallInput {
+		useHugePages()
+	}
 	// A small input is done before the first collection, and changing the percentage stops the world.
 	if h.input += size; h.input < smallInput || os.Getenv("GOGC") != "" {
 		return

@@ -1,12 +1,10 @@
 // Package dense has helpers for tables that are indexed by dense IDs and reused between functions.
 package dense
 
-import "slices"
-
 // Reset returns n zero elements, in table's storage if it is large enough.
 func Reset[S ~[]E, E any](table S, n int) S {
 	if cap(table) < n {
-		return make(S, n, n+n/4)
+		return make(S, n, max(n+n/4, 2*cap(table)))
 	}
 	table = table[:n]
 	clear(table)
@@ -19,7 +17,10 @@ func Extend[S ~[]E, E any](table S, n int) S {
 	if had >= n {
 		return table
 	}
-	table = slices.Grow(table, n-had)[:n]
+	if cap(table) < n {
+		return append(make(S, 0, 2*n), table...)[:n]
+	}
+	table = table[:n]
 	clear(table[had:])
 	return table
 }

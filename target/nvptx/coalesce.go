@@ -13,7 +13,8 @@ import (
 // ptxas keeps many of the moves that it is given, in the hottest part of a loop.
 type coalescer struct {
 	e        *emitter
-	ranges   []liveRange // by registerKey
+	ranges   []liveRange // of the involved registers, after an empty one for all others
+	places   []int32     // by registerKey: an index into ranges
 	involved []registerKey
 	next     []int32       // by mention: the next one of its register, or 0
 	liveIn   []registerKey // by Block: the last register found to be live on entry
@@ -29,7 +30,6 @@ type liveRange struct {
 	first, last int32       // mentions, plus one
 	arrivals    int32       // moves into it at the ends of blocks
 	value       registerKey
-	isInvolved  bool
 	writtenAt   instant
 }
 
@@ -43,7 +43,8 @@ func (c *coalescer) run(e *emitter) {
 	const stepsPerMention = 16
 	c.e, c.segments = e, c.segments[:0]
 	allowance := stepsPerMention * (len(e.trace.mentions) + len(e.phis.moves) + e.f.NumBlocks())
-	c.ranges = dense.Reset(c.ranges, int(slices.Max(e.registers[:])+1)*int(numClasses))
+	c.ranges = append(slices.Grow(c.ranges[:0], 2*len(e.phis.moves)+1), liveRange{})
+	c.places = dense.Reset(c.places, int(slices.Max(e.registers[:])+1)*int(numClasses))
 	c.liveIn = dense.Reset(c.liveIn, e.f.NumBlocks())
 	c.budget = allowance
 	c.linkMentions()
@@ -62,7 +63,7 @@ func (c *coalescer) run(e *emitter) {
 		}
 	}
 	for _, r := range c.involved {
-		c.ranges[r].segments = tidy(c.ranges[r].segments)
+		c.rangeOf(r).segments = tidy(c.rangeOf(r).segments)
 	}
 	slices.SortStableFunc(c.order, func(i, j int32) int { // the hottest first
 		return cmp.Compare(e.loops.Depth(moves[j].block), e.loops.Depth(moves[i].block))
@@ -74,12 +75,14 @@ func (c *coalescer) run(e *emitter) {
 	}
 }
 
+func (c *coalescer) rangeOf(r registerKey) *liveRange { return &c.ranges[c.places[r]] }
+
 func (c *coalescer) linkMentions() {
 	c.involved = c.involved[:0]
 	involve := func(o operand) {
-		if o.kind == register && !c.ranges[o.key()].isInvolved {
-			c.ranges[o.key()].isInvolved, c.ranges[o.key()].value = true, o.key()
-			c.involved = append(c.involved, o.key())
+		if o.kind == register && c.places[o.key()] == 0 {
+			c.places[o.key()] = int32(len(c.ranges))
+			c.ranges, c.involved = append(c.ranges, liveRange{value: o.key()}), append(c.involved, o.key())
 		}
 	}
 	for _, m := range c.e.phis.moves {
@@ -87,15 +90,15 @@ func (c *coalescer) linkMentions() {
 		involve(m.from)
 		switch m.kind {
 		case sending:
-			c.ranges[m.to.key()].arrivals++
+			c.rangeOf(m.to.key()).arrivals++
 		case receiving:
-			c.ranges[m.from.key()].value = m.to.key()
+			c.rangeOf(m.from.key()).value = m.to.key()
 		}
 	}
 	c.next = dense.Reset(c.next, len(c.e.trace.mentions))
 	for i, m := range c.e.trace.mentions {
-		switch r := &c.ranges[m.register]; {
-		case !r.isInvolved:
+		switch r := c.rangeOf(m.register); {
+		case c.places[m.register] == 0:
 		case r.first == 0:
 			r.first, r.last = int32(i+1), int32(i+1)
 		default:
@@ -106,7 +109,7 @@ func (c *coalescer) linkMentions() {
 
 // findRange walks back from each use of r to its definition.
 func (c *coalescer) findRange(r registerKey) {
-	t, live, start := &c.e.trace, &c.ranges[r], len(c.segments)
+	t, live, start := &c.e.trace, c.rangeOf(r), len(c.segments)
 	add := func(from, to instant) { c.segments = append(c.segments, segment{interval{from, to}, live.value}) }
 	def := t.mentions[live.first-1]
 	born := def.time + 1
@@ -146,9 +149,9 @@ func (c *coalescer) findRange(r registerKey) {
 func (c *coalescer) addArrival(m move) {
 	s := segment{interval: interval{m.time + 1, c.e.trace.blocks[m.block].end}}
 	if m.from.kind == register {
-		s.value = c.ranges[m.from.key()].value
+		s.value = c.rangeOf(m.from.key()).value
 	}
-	to := &c.ranges[m.to.key()]
+	to := c.rangeOf(m.to.key())
 	to.segments = append(to.segments, s)
 }
 
@@ -171,10 +174,10 @@ func (c *coalescer) join(a, b registerKey) {
 	if a == b {
 		return
 	}
-	if len(c.ranges[a].segments) < len(c.ranges[b].segments) {
+	if len(c.rangeOf(a).segments) < len(c.rangeOf(b).segments) {
 		a, b = b, a
 	}
-	many, few := c.ranges[a].segments, c.ranges[b].segments
+	many, few := c.rangeOf(a).segments, c.rangeOf(b).segments
 	c.budget -= len(few)
 	for _, s := range few {
 		from, to := overlapping(many, s.interval)
@@ -194,7 +197,7 @@ func (c *coalescer) join(a, b registerKey) {
 		}
 		many = slices.Replace(many, from, to, s)
 	}
-	c.ranges[a].segments, c.ranges[b].parent = many, a
+	c.rangeOf(a).segments, c.rangeOf(b).parent = many, a
 }
 
 // overlapping returns the span of the sorted segments that share an instant with i.
@@ -208,11 +211,11 @@ func overlapping(sorted []segment, i interval) (from, to int) {
 
 // find returns the register that stands for r.
 func (c *coalescer) find(r registerKey) registerKey {
-	for c.ranges[r].parent != 0 {
-		if above := c.ranges[c.ranges[r].parent].parent; above != 0 {
-			c.ranges[r].parent = above
+	for c.rangeOf(r).parent != 0 {
+		if above := c.rangeOf(c.rangeOf(r).parent).parent; above != 0 {
+			c.rangeOf(r).parent = above
 		}
-		r = c.ranges[r].parent
+		r = c.rangeOf(r).parent
 	}
 	return r
 }

@@ -57,7 +57,9 @@ type emitter struct {
 func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	g := f.Owner()
 	e.moduleWriter, e.cfg, e.f, e.name = m, &w.CFG, f, m.symbols[g.Index()].name
-	e.out, e.operands = e.out[:0], append(e.operands[:0], operand{})
+	const bytesPerValue = 48 // room that is not used costs less than growing
+	e.out = slices.Grow(e.out[:0], bytesPerValue*f.NumValues())
+	e.operands = append(slices.Grow(e.operands[:0], f.NumValues()), operand{})
 	e.spans = dense.Reset(e.spans, f.NumValues())
 	e.registers, e.minPTX, e.numLabels, e.numCalls, e.lastLoc = [numClasses]uint32{}, 0, 0, 0, nil
 	e.frameSize, e.frameAlign, e.intrinsics = 0, 1, pass.State[nvvm.Cache](w)

@@ -122,7 +122,7 @@ func (e *emitter) tie(to, from operand) {
 func (e *emitter) finishPhis() {
 	e.coalescer.run(e)
 	text, mentions, done := e.out, e.trace.mentions, int32(0)
-	e.out, e.spare, e.trace.on = e.spare[:0], text, false
+	e.out, e.spare, e.trace.on = slices.Grow(e.spare[:0], len(text)+len(text)/8), text, false
 	copyUpTo := func(offset int32) {
 		for ; len(mentions) > 0 && mentions[0].offset < offset; mentions = mentions[1:] {
 			m := mentions[0]
@@ -156,10 +156,10 @@ func (e *emitter) moveAtOnce(moves []move) {
 	moves = slices.DeleteFunc(moves, func(m move) bool { return m.from.kind == register && m.from.key() == m.to.key() })
 	for i := range moves {
 		m := &moves[i]
-		if m.from.kind == register && c.ranges[m.from.key()].writtenAt == m.time {
+		if m.from.kind == register && c.rangeOf(m.from.key()).writtenAt == m.time {
 			m.from = e.temp(m.from.class, opcode{"mov", m.from.class.untyped()}, m.from)
 		}
-		c.ranges[m.to.key()].writtenAt = m.time
+		c.rangeOf(m.to.key()).writtenAt = m.time
 	}
 	for _, m := range moves {
 		e.move(m.to, m.from)

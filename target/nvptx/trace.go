@@ -1,6 +1,8 @@
 package nvptx
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -42,6 +44,9 @@ type interval struct{ start, end instant }
 
 func (t *trace) reset(f *ir.Body, on bool) {
 	t.on, t.now, t.block, t.mentions = on, 0, ir.Entry, t.mentions[:0]
+	if on {
+		t.mentions = slices.Grow(t.mentions, 3*f.NumValues())
+	}
 	t.blocks = dense.Reset(t.blocks, f.NumBlocks())
 }
 

@@ -23,6 +23,8 @@ func (p *parser) definition(def *definition) *ir.Body {
 }
 
 func (p *parser) functionBody(def *definition) {
+	const bytesPerValue = 40
+	p.f.Reserve((def.end - def.start) / bytesPerValue)
 	p.locals.reset(def.end - def.start)
 	for i, start := range p.file.paramNames[def.firstParam:][:p.f.NumParams()] {
 		name := p.implicitName(def.start)
