@@ -20,6 +20,8 @@ type Node struct {
 	loc    atomic.Pointer[ir.Loc]
 	scope  atomic.Pointer[ir.Subprogram]
 	class  atomic.Pointer[string]
+
+	contents atomic.Pointer[contents]
 }
 
 // remember stores x unless another goroutine was first, so that all agree on one pointer.
@@ -71,7 +73,6 @@ type Reader struct {
 	Load func(*Node, []Operand) (string, []Operand)
 
 	buffer []Operand
-	loaded map[*Node]contents
 }
 
 // contents are the operands of a node.
@@ -85,10 +86,13 @@ type contents struct {
 // hold until the next open.
 func (r *Reader) open(node *Node) contents {
 	const mostFields = 64 // well above what any kind of specialised node has
-	c, known := r.loaded[node]
-	if known || node == nil {
-		return c
+	if node == nil {
+		return contents{}
 	}
+	if known := node.contents.Load(); known != nil {
+		return *known
+	}
+	var c contents
 	c.name, r.buffer = r.Load(node, r.buffer[:0])
 	if c.operands = r.buffer; c.name != "" {
 		c.operands = c.operands[:min(len(c.operands), mostFields)]
@@ -96,12 +100,7 @@ func (r *Reader) open(node *Node) contents {
 	if c.name == "DILocation" && len(r.buffer) < mostFields {
 		return c
 	}
-	if r.loaded == nil {
-		r.loaded = map[*Node]contents{}
-	}
-	c.operands = slices.Clone(c.operands)
-	r.loaded[node] = c
-	return c
+	return *remember(&node.contents, &contents{c.name, slices.Clone(c.operands)})
 }
 
 // tuple returns the members of a node, and none if it is no tuple.
