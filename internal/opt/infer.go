@@ -89,7 +89,7 @@ func addresses(f *ir.Body, v ir.Value) []ir.Value {
 func hasExactBody(g *ir.Global) bool { return g.Linkage() == ir.External || g.Linkage().IsLocal() }
 
 func (found *inferred) applyTo(g *ir.Global) {
-	g.SetAttrs(g.Attrs()&^ir.Convergent | found.function&^ir.Convergent | g.Attrs()&found.function&ir.Convergent)
+	g.SetAttrs(g.Attrs()&^ir.Convergent | found.function)
 	for i, attrs := range found.params {
 		if param := g.Param(i); !param.Attrs.Has(attrs) {
 			param.Attrs |= attrs

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/fold"
@@ -74,7 +75,7 @@ func (o *optimizer) inlineWorthwhile(w *pass.Worker, f *ir.Body) bool {
 		callee := f.Callee(call)
 		s := &o.summaries[callee.Index()]
 		// A call that came with a callee was turned down there. It is judged again once its arguments are folded.
-		if call >= older || !s.inlinable || f.Site(call).Attrs.Has(ir.NoInline) || !sharesFloatMode(f.Owner(), callee) ||
+		if call >= older || !s.inlinable || f.Site(call).Attrs.Has(ir.NoInline) || !meansTheSame(f.Owner(), callee) ||
 			f.NumValues() > unrollCeiling || s.size > o.allowance(w, f, call) {
 			return false
 		}
@@ -108,8 +109,13 @@ func pointsToSlot(f *ir.Body, v ir.Value) bool {
 	return f.Op(base) == ir.OpAlloca
 }
 
-// sharesFloatMode reports whether the callee's arithmetic means the same inside the caller.
-func sharesFloatMode(caller, callee *ir.Global) bool {
+// meansTheSame reports whether the callee's arithmetic and library calls mean the same inside the caller.
+func meansTheSame(caller, callee *ir.Global) bool {
+	for _, p := range callee.Properties() {
+		if strings.HasPrefix(p.Key, "no-builtin") && !slices.Contains(caller.Properties(), p) {
+			return false
+		}
+	}
 	return fold.MayFlush(caller, ir.Float) == fold.MayFlush(callee, ir.Float) && (caller.Attrs()^callee.Attrs())&ir.StrictFP == 0
 }
 

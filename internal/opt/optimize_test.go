@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/pass"
-	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/internal/testtool"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/tli"
@@ -19,41 +18,25 @@ import (
 // atO3 reads text and runs the whole table on it. Tests verify after every pass; benchmarks do not.
 func atO3(t testing.TB, text string) (*ir.Module, error) {
 	t.Helper()
-	m, err := read.Module("in.ll", []byte(text), read.Options{Reader: read.Native})
-	if err != nil {
-		t.Fatal(err)
-	}
-	layout, err := datalayout.Parse("e-i64:64")
-	if err != nil {
-		t.Fatal(err)
-	}
-	u := &pass.Unit{Context: t.Context(), Module: m, Layout: layout, Level: 3, Jobs: 2}
+	m := irtest.Parse(t, text)
+	u := &pass.Unit{Context: t.Context(), Module: m, Layout: scalarWorker(t).Layout, Level: 3, Jobs: 2}
 	if _, isTest := t.(*testing.T); isTest {
 		u.Check = func(f *ir.Body) error { return new(ir.Verifier).Check(f) }
 	}
 	return m, u.Run(append([]pass.Pass{{Name: "canonicalize", Func: opt.Canonicalize}}, opt.Passes(tli.NVPTX())...))
 }
 
-// numbered repeats text for each i below n, with i in place of each "$i" and i+1 in place of each "$j".
-func numbered(n int, text string) string {
-	var s strings.Builder
-	for i := range n {
-		s.WriteString(strings.ReplaceAll(strings.ReplaceAll(text, "$i", strconv.Itoa(i)), "$j", strconv.Itoa(i+1)))
-	}
-	return s.String()
-}
-
 func TestRunawayInliningIsRefused(t *testing.T) {
-	_, err := atO3(t, "define void @k() { call void @f0()\n ret void }\n declare void @f64()\n"+
-		numbered(64, "define internal void @f$i() alwaysinline { call void @f$j()\n call void @f$j()\n ret void }\n"))
-	if err == nil || !strings.Contains(err.Error(), "in.ll:1:30: error: inlining @f0 takes @k past the limit") {
+	_, err := atO3(t, "define void @k() { call void @f64()\n ret void }\n declare void @f0()\n"+
+		repeat(64, "define internal void @f#() alwaysinline { call void @f~()\n call void @f~()\n ret void }\n"))
+	if err == nil || !strings.Contains(err.Error(), ":1:30: error: inlining @f64 takes @k past the limit") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestInliningByCostStops(t *testing.T) {
-	m, err := atO3(t, "define void @k() { call void @f0()\n ret void }\n declare void @f64()\n"+
-		numbered(64, "define internal void @f$i() { call void @f$j()\n call void @f$j()\n ret void }\n"))
+	m, err := atO3(t, "define void @k() { call void @f64()\n ret void }\n declare void @f0()\n"+
+		repeat(64, "define internal void @f#() { call void @f~()\n call void @f~()\n ret void }\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,11 +104,11 @@ declare i32 @printf(ptr, ...)
 	count := 0
 	for _, pred := range []string{"ne", "ult", "ule", "slt", "sle", "ugt", "uge", "sgt", "sge"} {
 		for _, step := range []int{1, -1, 7, -7, 41} {
-			fmt.Fprintf(&text, loop, count, pred, step)
 			count++
+			fmt.Fprintf(&text, loop, count, pred, step)
 		}
 	}
-	fmt.Fprintf(&text, driver, numbered(count, "  %r$i = call i32 @f$i(i8 %start, i8 %bound)\n  %h$j = add i32 %h$i, %r$i\n"), count)
+	fmt.Fprintf(&text, driver, repeat(count, "  %r# = call i32 @f#(i8 %start, i8 %bound)\n  %h# = add i32 %h~, %r#\n"), count)
 	m, err := atO3(t, text.String())
 	if err != nil {
 		t.Fatal(err)
@@ -143,51 +126,50 @@ declare i32 @printf(ptr, ...)
 	}
 }
 
-// scalingShapes make inputs of size n that would show up a pass which is not linear.
-var scalingShapes = []struct {
-	name string
-	text func(n int) string
-}{
-	{"calls in one block", func(n int) string {
-		return "define internal void @g(ptr %p, i1 %c) { br i1 %c, label %a, label %b\na: store volatile i32 0, ptr %p\n ret void\nb: ret void }\n" +
-			"define void @f(ptr %p, i1 %c) {\n" + numbered(n, "call void @g(ptr %p, i1 %c) alwaysinline\n") + "ret void }"
-	}},
-	{"chain of wrappers", func(n int) string {
-		return fmt.Sprintf("define void @k(ptr %%p) { call void @f0(ptr %%p)\n ret void }\n declare void @f%d(ptr)\n", n) +
-			numbered(n, "define internal void @f$i(ptr %p) alwaysinline { store volatile i32 $i, ptr %p\n call void @f$j(ptr %p)\n ret void }\n")
-	}},
-	{"chain of calls", func(n int) string {
-		return fmt.Sprintf("define void @k(ptr %%p) { call void @f0(ptr %%p)\n ret void }\n declare void @f%d(ptr)\n", n) +
-			numbered(n, "define internal void @f$i(ptr %p) { store volatile i32 $i, ptr %p\n call void @f$j(ptr %p)\n ret void }\n")
-	}},
-	{"accesses in one block", func(n int) string {
-		return "define void @f(ptr %p, ptr noalias %q) {\n" +
-			numbered(n, "%a$i = getelementptr i32, ptr %p, i64 $i\n %x$i = load i32, ptr %q\n store i32 %x$i, ptr %a$i\n") + "ret void }"
-	}},
-	{"loops in a row", func(n int) string {
-		return "define void @f(ptr %p, i32 %n) { br label %p0\n" + numbered(n, "p$i: br label %h$i\n"+
-			"h$i: %i$i = phi i32 [0, %p$i], [%j$i, %b$i]\n %c$i = icmp slt i32 %i$i, %n\n br i1 %c$i, label %b$i, label %p$j\n"+
-			"b$i: store volatile i32 %i$i, ptr %p\n %j$i = add i32 %i$i, 1\n br label %h$i\n") + fmt.Sprintf("p%d: ret void }", n)
-	}},
-	{"nested loops", func(n int) string {
-		return "define void @f(ptr %p, i32 %n) { br label %p0\nb0: ret void\n" + numbered(n, "p$i: br label %h$i\n"+
-			"h$i: %i$i = phi i32 [0, %p$i], [%j$i, %b$j]\n %c$i = icmp slt i32 %i$i, %n\n br i1 %c$i, label %p$j, label %b$i\n"+
-			"b$j: store volatile i32 %i$i, ptr %p\n %j$i = add i32 %i$i, 1\n br label %h$i\n") + fmt.Sprintf("p%d: br label %%b%[1]d }", n)
-	}},
+// callShapes are modules that grow in one direction each, as shapes are bodies.
+var callShapes = []struct{ name, head, each, tail string }{
+	{
+		name: "calls in one block",
+		head: "define internal void @g(ptr %p, i1 %c) { br i1 %c, label %a, label %b\n a: store volatile i32 0, ptr %p\n ret void\n b: ret void }\n" +
+			"define void @f(ptr %p, i1 %c) {\n",
+		each: "call void @g(ptr %p, i1 %c) alwaysinline\n",
+		tail: "ret void }",
+	},
+	{
+		name: "chain of wrappers",
+		head: "declare void @f0(ptr)\n",
+		each: "define internal void @f#(ptr %p) alwaysinline { store volatile i32 #, ptr %p\n call void @f~(ptr %p)\n ret void }\n",
+		tail: "define void @k(ptr %p) { call void @f$(ptr %p)\n ret void }",
+	},
+	{
+		name: "chain of calls",
+		head: "declare void @f0(ptr)\n",
+		each: "define internal void @f#(ptr %p) { store volatile i32 #, ptr %p\n call void @f~(ptr %p)\n ret void }\n",
+		tail: "define void @k(ptr %p) { call void @f$(ptr %p)\n ret void }",
+	},
 }
 
+// BenchmarkO3 times reading and the whole table. Ten times the size should take about ten times as long.
 func BenchmarkO3(b *testing.B) {
-	for _, shape := range scalingShapes {
-		for _, n := range []int{1000, 10_000} {
-			b.Run(fmt.Sprintf("%s/%d", shape.name, n), func(b *testing.B) {
-				text := shape.text(n)
+	run := func(name string, text func(size int) string) {
+		for _, size := range []int{2000, 20000} {
+			b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
+				module := strings.ReplaceAll(text(size), "$", strconv.Itoa(size))
 				b.ReportAllocs()
 				for b.Loop() {
-					if _, err := atO3(b, text); err != nil {
+					if _, err := atO3(b, module); err != nil {
 						b.Fatal(err)
 					}
 				}
 			})
 		}
+	}
+	for _, s := range callShapes {
+		run(s.name, func(size int) string { return s.head + repeat(size, s.each) + s.tail })
+	}
+	for _, s := range shapes {
+		run(s.name, func(size int) string {
+			return "define i32 @f(i32 %x) {\n" + s.head + repeat(size, s.each) + s.middle + repeat(size, s.again) + s.tail + "}"
+		})
 	}
 }

@@ -50,6 +50,36 @@ var shapes = []struct{ name, head, each, middle, again, tail string }{
 		again:  "e#: %c# = icmp eq i32 %w#, %x\n br i1 %c#, label %h#, label %e~\n",
 	},
 	{
+		name: "long run of accesses",
+		head: "%p0 = inttoptr i32 %x to ptr\n",
+		each: "%p# = getelementptr i32, ptr %p~, i32 %x\n %v# = load i32, ptr %p0\n store i32 %v#, ptr %p#\n",
+		tail: "ret i32 0\n",
+	},
+	{
+		name: "loops in a row",
+		head: "%p = inttoptr i32 %x to ptr\n br label %e0\n",
+		each: "e~: br label %h#\n h#: %i# = phi i32 [0, %e~], [%j#, %b#]\n %c# = icmp slt i32 %i#, %x\n br i1 %c#, label %b#, label %e#\n" +
+			"b#: store volatile i32 %i#, ptr %p\n %j# = add i32 %i#, 1\n br label %h#\n",
+		tail: "e$: ret i32 0\n",
+	},
+	{
+		name:   "loops with one exit",
+		head:   "%s = alloca i32\n %p = inttoptr i32 %x to ptr\n switch i32 %x, label %join [\n",
+		each:   "i32 #, label %h#\n",
+		middle: "]\n",
+		again: "h#: %i# = load i32, ptr %s\n %j# = add i32 %i#, #\n store i32 %j#, ptr %s\n %v# = load i32, ptr %p\n %w# = xor i32 %v#, %j#\n" +
+			"store i32 %w#, ptr %p\n %c# = icmp slt i32 %j#, %x\n br i1 %c#, label %h#, label %join\n",
+		tail: "join: %r = load i32, ptr %s\n ret i32 %r\n",
+	},
+	{
+		name:   "switch in a loop",
+		head:   "%s = alloca i32\n store i32 %x, ptr %s\n br label %h\n h: %v = load i32, ptr %s\n switch i32 %v, label %end [\n",
+		each:   "i32 #, label %a#\n",
+		middle: "]\n",
+		again:  "a#: %w# = mul i32 %x, #\n store i32 %w#, ptr %s\n br label %h\n",
+		tail:   "end: ret i32 %v\n",
+	},
+	{
 		name: "wide vector",
 		head: "%v0 = freeze <$ x i32> zeroinitializer\n",
 		each: "%i# = add i32 %x, #\n %v# = insertelement <$ x i32> %v~, i32 %i#, i32 ~\n",
