@@ -74,11 +74,8 @@ func brokenBy(f *ir.Body, v ir.Value, i int) promise {
 	return allPromises
 }
 
-// Has reports whether the pointer v may be stored, returned, turned into an integer or kept by a callee.
-// A value newer than the snapshot may.
-func (e *Escapes) Has(v ir.Value) bool { return !e.Attrs(v).Has(ir.NoCapture) }
-
-// Attrs returns those of NoRead, NoWrite and NoCapture that hold for the pointer v.
+// Attrs returns those of NoRead, NoWrite and NoCapture that hold for the pointer v. It is captured if it may be
+// stored, returned, turned into an integer or kept by a callee. Nothing holds for a value newer than the snapshot.
 func (e *Escapes) Attrs(v ir.Value) ir.Attr {
 	var attrs ir.Attr
 	for bit, attr := range promiseAttrs {

@@ -56,13 +56,13 @@ func (o *Objects) All() []ir.Value { return o.list[:o.count] }
 // ObjectsOf returns where ptr may come from.
 func ObjectsOf(f *ir.Body, ptr ir.Value) Objects {
 	var found Objects
-	seen := append(make([]ir.Value, 0, maxSteps), ptr)
+	seen, steps := append(make([]ir.Value, 0, maxSteps), ptr), 4*maxSteps
 	for next := 0; next < len(seen); next++ {
 		v := seen[next]
-		for steps := 0; steps < maxSteps && derivesPointer(f, v); steps++ {
+		for ; steps > 0 && derivesPointer(f, v); steps-- {
 			v = f.Arg(v, 0)
 		}
-		if f.NumArgs(v) > maxSteps {
+		if steps == 0 || f.NumArgs(v) > maxSteps {
 			return Objects{}
 		}
 		sources := PointerSources(f, v)

@@ -68,7 +68,7 @@ func newInlinePlan(u *pass.Unit, graph *callGraph) *inlinePlan {
 
 func (p *inlinePlan) expand(w *pass.Worker, g *ir.Global) *ir.Body {
 	f := g.Body().Clone(g, nil)
-	InlineCalls(w, f, func(call ir.Value) bool {
+	inlineCalls(w, f, func(call ir.Value) bool {
 		if !p.inlinable[f.Callee(call).Index()] || !mustInline(f, call) {
 			return false
 		}

@@ -77,7 +77,7 @@ func usedGlobals(w *pass.Worker, f *ir.Body, live []bool) []*ir.Global {
 	if doubtful == 0 {
 		return nil
 	}
-	if f.Owner().Kind() != ir.Function || pass.State[globalCounter](w).count(w, f, live) < doubtful {
+	if f.Owner().Kind() != ir.Function || pass.State[globalCounter](w).count(f, live) < doubtful {
 		f.Compact()
 	}
 	return f.Globals()
@@ -85,13 +85,9 @@ func usedGlobals(w *pass.Worker, f *ir.Body, live []bool) []*ir.Global {
 
 type globalCounter struct{ seen []bool }
 
-// count returns how many globals, not yet live, are operands of f's reachable instructions.
-func (c *globalCounter) count(w *pass.Worker, f *ir.Body, live []bool) int {
+// count returns how many globals, not yet live, are operands of f's instructions.
+func (c *globalCounter) count(f *ir.Body, live []bool) int {
 	c.seen = dense.Reset(c.seen, f.NumValues())
-	w.CFG.Compute(f)
-	if len(w.CFG.Order()) < f.NumBlocks()-1 {
-		return 0 // a phi may name a global on an edge that is never taken
-	}
 	count := 0
 	for v := range f.AllInstrs() {
 		for _, arg := range f.Args(v) {

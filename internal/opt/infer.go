@@ -47,7 +47,7 @@ func (found *inferred) note(f *ir.Body, v ir.Value) {
 			found.function |= ir.Convergent
 		}
 	}
-	if effects&(ir.Reads|ir.Writes) == 0 {
+	if effects&(ir.Reads|ir.Writes) == 0 || found.function&(ir.NoRead|ir.NoWrite|ir.ArgMemOnly) == 0 {
 		return
 	}
 	onlyFrom := func(ops ...ir.Op) bool {

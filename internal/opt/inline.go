@@ -10,13 +10,13 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// InlineCalls replaces each call of f that choose picks with the body of its callee, and reports whether it did any.
+// inlineCalls replaces each call of f that choose picks with the body of its callee, and reports whether it did any.
 // It offers choose the direct calls to defined functions of the right type, from the last to the first, and also the
 // calls that inlining brings in. It takes time in proportion to f and what is copied.
 //
 // choose must refuse a callee that another goroutine may change, that is not compact while other goroutines read it,
 // or that is variadic and reads its further arguments.
-func InlineCalls(w *pass.Worker, f *ir.Body, choose func(call ir.Value) bool) bool {
+func inlineCalls(w *pass.Worker, f *ir.Body, choose func(call ir.Value) bool) bool {
 	in := pass.State[inliner](w)
 	in.w, in.f, in.calls, in.tails = w, f, in.calls[:0], in.tails[:0]
 	for v := range f.AllInstrs() {

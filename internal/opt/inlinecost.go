@@ -71,7 +71,7 @@ func summarize(w *pass.Worker, f *ir.Body) (s summary) {
 // inlineWorthwhile inlines the calls of f to functions that are optimised already, where the callee is small enough.
 func (o *optimizer) inlineWorthwhile(w *pass.Worker, f *ir.Body) bool {
 	older, grown := ir.Value(f.NumValues()), &o.grown[f.Owner().Index()]
-	return InlineCalls(w, f, func(call ir.Value) bool {
+	return inlineCalls(w, f, func(call ir.Value) bool {
 		callee := f.Callee(call)
 		s := &o.summaries[callee.Index()]
 		// A call that came with a callee was turned down there. It is judged again once its arguments are folded.
