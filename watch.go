@@ -50,7 +50,7 @@ func (w *watch) observer(passes []pass.Pass) pass.Observer {
 		o.Timed = w.note
 	}
 	if w.opts.Verify {
-		o.Check = func(f *ir.Body) error { return new(ir.Verifier).Check(f) }
+		o.Check = verify
 	}
 	if o.DumpAfter = w.opts.PrintAfter; o.DumpAfter != "" {
 		mustNamePass(o.DumpAfter, passes)
@@ -60,6 +60,18 @@ func (w *watch) observer(passes []pass.Pass) pass.Observer {
 		}
 	}
 	return o
+}
+
+// verify also refuses constant expressions, which are valid in what is read but which no pass expects.
+func verify(f *ir.Body) error {
+	for v := range f.AllInstrs() {
+		for _, arg := range f.Args(v) {
+			if f.Op(arg).IsInstruction() && f.BlockOf(arg) == ir.NoBlock {
+				return fmt.Errorf("a %s uses a %s that is in no block", f.Op(v), f.Op(arg))
+			}
+		}
+	}
+	return new(ir.Verifier).Check(f)
 }
 
 func mustNamePass(name string, passes []pass.Pass) {

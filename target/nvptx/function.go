@@ -87,6 +87,7 @@ func (e *emitter) function() []byte {
 	order := e.orderBlocks()
 	e.trace.reset(f, e.preparePhis() || e.hasTies)
 	e.markLine(f.Owner().Loc())
+	e.receiveLastingParams()
 	for _, array := range e.sharedArrays { // ptxas spends several instructions on each mention of one
 		e.bind(array, e.reg(array))
 	}

@@ -73,6 +73,19 @@ func (e *emitter) receiveParamsOf(v ir.Value) {
 	}
 }
 
+// receiveLastingParams reads the parameters that blocks after the entry use, in the order of those uses.
+func (e *emitter) receiveLastingParams() {
+	for _, b := range e.cfg.Order()[1:] {
+		for v := range e.f.Instrs(b) {
+			for _, arg := range e.f.Args(v) {
+				if e.f.Op(arg) == ir.OpParam {
+					e.receiveParam(arg)
+				}
+			}
+		}
+	}
+}
+
 func (e *emitter) receiveParam(v ir.Value) {
 	g, i := e.f.Owner(), e.f.Index(v)
 	if e.uses[v] == 0 || e.plans[v].received {
@@ -224,7 +237,10 @@ func (e *emitter) sendScalar(symbol operand, s *slot, v ir.Value) {
 	case op == ir.OpTrunc && s.ext == 0 && f.Type(v) != ir.I1, op == ir.OpZExt && e.spans[f.Arg(v, 0)] != (span{}):
 		v, signed = f.Arg(v, 0), false
 	}
-	o, width := e.usable(e.raw(v)), e.bits(f.Type(v))
+	o, width := e.raw(v), e.bits(f.Type(v))
+	if o.isSymbol() {
+		o = e.inRegister(o)
+	}
 	switch {
 	case s.ext != 0 || f.Type(v) != s.typ:
 	case width == 1: // nobody reads the bits above, and all ones are the cheapest to make

@@ -59,7 +59,7 @@ func (l *legalizer) carrierOf(x ir.Value) ir.Value {
 	}
 	if l.views = dense.Extend(l.views, int(x)+1); l.views[x] == ir.None {
 		next, whole := f.Next(x), x
-		if f.Op(x) == ir.OpParam {
+		if f.BlockOf(x) == ir.NoBlock {
 			next = f.First(ir.Entry)
 		}
 		if t.IsInt() {
