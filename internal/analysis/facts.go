@@ -8,8 +8,8 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// Facts holds a [Fact] for each integer value. It learns in one walk, each value from its operands, so a pass can
-// keep it up to date while it rewrites.
+// Facts holds a [Fact] for each integer value. It learns in one walk in reverse postorder, each value from its
+// operands, so a pass can keep it up to date while it rewrites.
 type Facts struct {
 	f       *ir.Body
 	known   []Fact
@@ -21,16 +21,6 @@ func Tracks(t ir.Type) bool { return t.IsInt() && t.Bits() <= 64 }
 
 // Reset forgets everything, and turns to f.
 func (a *Facts) Reset(f *ir.Body) { a.f, a.learned = f, dense.Reset(a.learned, f.NumValues()) }
-
-// Compute learns about the blocks of f, which are given in reverse postorder.
-func (a *Facts) Compute(f *ir.Body, order []ir.Block) {
-	a.Reset(f)
-	for _, b := range order {
-		for v := range f.Instrs(b) {
-			a.Learn(v)
-		}
-	}
-}
 
 // Of returns what is known of v, whose type must be one that [Tracks] accepts.
 func (a *Facts) Of(v ir.Value) Fact {

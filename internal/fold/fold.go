@@ -31,7 +31,7 @@ func (c Folder) Eval(v ir.Value, args []ir.Value) ir.Value {
 	}
 	switch op, t := f.Op(v), f.Type(v); {
 	case op == ir.OpBitcast:
-		return c.Bitcast(args[0], t)
+		return c.bitcast(args[0], t)
 	case op == ir.OpFreeze:
 		return c.freeze(args[0])
 	case op >= ir.OpExtractElement && op <= ir.OpBuild:

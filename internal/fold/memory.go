@@ -8,8 +8,8 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// Bitcast returns the constant of type t that has the bits of the constant x.
-func (c Folder) Bitcast(x ir.Value, t ir.Type) ir.Value {
+// bitcast returns the constant of type t that has the bits of the constant x.
+func (c Folder) bitcast(x ir.Value, t ir.Type) ir.Value {
 	f := c.f
 	from := f.Type(x)
 	switch word, narrow := f.Uint(x); {

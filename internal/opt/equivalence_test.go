@@ -106,8 +106,11 @@ func TestFactsHold(t *testing.T) {
 		g := newGenerator(seed, w.Layout)
 		f := oneOf(g, g.expressions, g.expressions, g.branches, g.loop)()
 		opt.SplitAllocas(w, f)
-		w.CFG.Compute(f)
-		facts.Compute(f, w.CFG.Order())
+		f.Compact()
+		facts.Reset(f)
+		for v := range f.AllInstrs() {
+			facts.Learn(v)
+		}
 		for range 4 {
 			args := g.arguments()
 			interpret(w.Layout, f, args, func(v ir.Value, n *big.Int) {

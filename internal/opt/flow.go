@@ -43,7 +43,8 @@ func simplifyFlow(w *pass.Worker, f *ir.Body, flatten bool) {
 	s.foldBranches()
 	s.refresh()
 	for range maxFlowSteps {
-		if !s.foldBranches() && !s.mergeChains() && !s.threadJumps() && !s.bypassEmptyBlocks() && !(flatten && s.flatten()) {
+		changed := s.foldBranches() || s.mergeChains() || s.threadJumps() || s.bypassEmptyBlocks() || flatten && s.flatten()
+		if !changed {
 			break
 		}
 		s.refresh()

@@ -8,7 +8,6 @@ import (
 func (s *simplifier) conversion(v, x ir.Value) ir.Value {
 	f := s.f
 	op, t := f.Op(v), f.Type(v)
-	// Each of these undoes the one before it, whatever the types.
 	if undone := s.source(x, inverseOf(op)); undone != ir.None && f.Type(undone) == t && s.isLossless(v, x) {
 		return undone
 	}

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -84,23 +85,14 @@ func (s *simplifier) isNonNull(ptr ir.Value) bool {
 	return f.Op(ptr) == ir.OpAlloca || f.Op(ptr) == ir.OpGlobal && f.Global(ptr).Linkage() != ir.ExternWeak
 }
 
-// stripConstantOffsets returns the pointer from which casts and constant offsets lead to ptr, and the distance.
+// stripConstantOffsets is [analysis.BaseOffset], but also sees through one change of address space.
 func stripConstantOffsets(f *ir.Body, ptr ir.Value) (ir.Value, int64) {
-	const longestChain = 6
-	var total int64
-	for range longestChain {
-		if f.Op(ptr) == ir.OpPtrAdd {
-			n, ok := f.Int(f.Arg(ptr, 1))
-			if !ok {
-				break
-			}
-			total += n
-		} else if f.Op(ptr) != ir.OpAddrSpaceCast {
-			break
-		}
-		ptr = f.Arg(ptr, 0)
+	base, offset := analysis.BaseOffset(f, ptr)
+	if f.Op(base) != ir.OpAddrSpaceCast {
+		return base, offset
 	}
-	return ptr, total
+	base, before := analysis.BaseOffset(f, f.Arg(base, 0))
+	return base, before + offset
 }
 
 func (s *simplifier) load(v, ptr ir.Value) ir.Value {

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -14,20 +15,9 @@ func isChoice(op ir.Op) bool { return op == ir.OpPhi || op == ir.OpSelect }
 // maxAlternatives bounds the pointers that a load is repeated for, and the search for a write ahead of it.
 const maxAlternatives = 32
 
-// choiceOf returns the phi or select that load reads through, and the constant offset from it.
-func choiceOf(f *ir.Body, load ir.Value) (ir.Value, int64) {
-	ptr := f.Arg(load, 0)
-	if f.Op(ptr) == ir.OpPtrAdd {
-		if offset, fixed := f.Int(f.Arg(ptr, 1)); fixed {
-			return f.Arg(ptr, 0), offset
-		}
-	}
-	return ptr, 0
-}
-
 func (s *splitter) noteChoice(load ir.Value) {
 	f := s.f
-	choice, _ := choiceOf(f, load)
+	choice, _ := analysis.BaseOffset(f, f.Arg(load, 0))
 	op := f.Op(choice)
 	if f.IsPlain(load) && (op == ir.OpSelect || op == ir.OpPhi && f.NumArgs(choice) <= maxAlternatives && !closesCycle(&s.w.CFG, f.BlockOf(choice))) {
 		s.choices = append(s.choices, load)
@@ -37,7 +27,7 @@ func (s *splitter) noteChoice(load ir.Value) {
 func (s *splitter) loadBeforeChoosing() bool {
 	f, changed := s.f, false
 	for _, load := range slices.Backward(s.choices) { // backwards, as splitting a block moves its end
-		choice, offset := choiceOf(f, load)
+		choice, offset := analysis.BaseOffset(f, f.Arg(load, 0))
 		if !isChoice(f.Op(choice)) || !slices.ContainsFunc(f.Args(choice), s.mayBePromoted) {
 			continue
 		}
