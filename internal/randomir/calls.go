@@ -1,0 +1,90 @@
+package randomir
+
+import "fmt"
+
+// A parameter is a type with the attributes that both sides of a call must spell.
+type parameter struct {
+	typ
+	attrs string
+}
+
+func (p parameter) spell(name string) string { return fmt.Sprintf("%v %s%s", p.typ, p.attrs, name) }
+
+func (g *generator) parameter(t typ) parameter {
+	if t.class == integers && t.lanes == 0 && t.bits <= 32 {
+		return parameter{t, oneOf(g, "", "signext ", "zeroext ")}
+	}
+	return parameter{typ: t}
+}
+
+// byValue returns a parameter that is a copy of the start of some memory.
+func (g *generator) byValue() parameter {
+	count := 1 + g.IntN(9)
+	if g.oneIn(2) {
+		return parameter{pointer(generic, 4*count), fmt.Sprintf("byval([%d x i32]) align 16 ", count)}
+	}
+	return parameter{pointer(generic, count+10), fmt.Sprintf("byval(<{ [%d x i8], i64, i16 }>) align 16 ", count)}
+}
+
+// call calls a new function, or one of two through a pointer.
+func (g *generator) call() {
+	memory := g.pointer(true)
+	params, args := []parameter{{typ: memory.typ}}, []string{"ptr %out", memory.String()}
+	for range g.IntN(5) {
+		p := g.parameter(oneOf(g, g.anyType(), g.anyType(), g.numberType()))
+		if g.oneIn(4) {
+			p = g.byValue()
+			args = append(args, p.spell(g.toGeneric(g.pointer(true)).name))
+		} else {
+			args = append(args, p.spell(g.operand(p.typ).name))
+		}
+		params = append(params, p)
+	}
+	result := g.parameter(oneOf(g, g.anyType(), g.anyType(), g.anyType(), memory.typ))
+	callee := g.define(result, params)
+	if g.oneIn(4) {
+		callee = g.choose(g.condition(), callee, g.define(result, params))
+	}
+	g.offer(g.let(result.typ, "call %s%v %s(%s)", result.attrs, result.typ, callee.name, list(args)))
+}
+
+func (g *generator) define(result parameter, params []parameter) value {
+	caller, name, spelt := g.function, g.name("@f"), []string{"ptr %out"}
+	g.begin(caller.depth)
+	for _, p := range params {
+		v := value{g.name("%v"), p.typ}
+		spelt = append(spelt, p.spell(v.name))
+		if p.class == pointers && p.size < span {
+			g.scatter(v)
+			g.access(i8, g.let(v.typ, "getelementptr i8, %v, %v", v, g.below(i32, p.size)), 1, false)
+		} else {
+			g.offer(v)
+		}
+	}
+	g.statement()
+	returned := g.variable(result.typ)
+	g.observeUnused()
+	g.emit("ret %v", returned)
+	g.finish(fmt.Sprintf("%s%s%v %s(%s)%s", oneOf(g, "internal ", "internal ", ""), result.attrs, result.typ, name, list(spelt), g.maybe(" noinline")))
+	g.function = caller
+	return value{name, pointer(generic, 0)}
+}
+
+func (g *generator) variadicCall() {
+	args := make([]value, 1+g.IntN(5))
+	for i := range args {
+		args[i] = g.operand(oneOf(g, i32, i64, f64))
+	}
+	caller, name := g.function, g.name("@f")
+	g.begin(0)
+	cursor := g.alloca(32)
+	g.emit("call void @llvm.va_start(%v)", cursor)
+	for _, arg := range args {
+		g.offer(g.let(arg.typ, "va_arg %v, %v", cursor, arg.typ))
+	}
+	g.emit("call void @llvm.va_end(%v)", cursor)
+	g.emit("ret %v", g.mix(g.digestUnused(0)))
+	g.finish(fmt.Sprintf("internal i64 %s(ptr %%out, ...)", name))
+	g.function = caller
+	g.offer(g.let(i64, "call i64 (ptr, ...) %s(ptr %%out, %s)", name, list(args)))
+}

@@ -1,0 +1,90 @@
+package randomir_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+
+	"github.com/ptxc/ptxc"
+	"github.com/ptxc/ptxc/internal/randomir"
+	"github.com/ptxc/ptxc/internal/testtool"
+)
+
+var (
+	first = flag.Uint64("first", 1, "the first seed")
+	seeds = flag.Uint64("seeds", 12, "how many programs to try")
+)
+
+var levels = []ptxc.Level{ptxc.O0, ptxc.O2, ptxc.O3}
+
+func eachProgram(t *testing.T, test func(*testing.T, randomir.Program)) {
+	for seed := *first; seed < *first+*seeds; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			test(t, randomir.Generate(seed))
+		})
+	}
+}
+
+// compile runs the verifier after every pass.
+func compile(t *testing.T, code string, level ptxc.Level, emitLLVM bool) []byte {
+	t.Helper()
+	options := ptxc.Options{CPU: "sm_80", Level: level, EmitLLVM: emitLLVM, Verify: true}
+	result, err := ptxc.Compile(t.Context(), options, ptxc.Source("random.ll", []byte(code)))
+	if err != nil {
+		t.Fatalf("-O%d: %v", level-ptxc.O0, err)
+	}
+	return result.Code
+}
+
+func TestSeedDecides(t *testing.T) {
+	if p := randomir.Generate(1); p != randomir.Generate(1) || p == randomir.Generate(2) {
+		t.Error("a program must depend on its seed, and on nothing else")
+	}
+}
+
+func TestCompare(t *testing.T) {
+	want := make([]byte, 12)
+	if err := randomir.Compare(make([]byte, 16), want); err != nil {
+		t.Error(err)
+	}
+	if err := randomir.Compare([]byte{1, 1, 0, 0, 0, 0, 0, 0}, want); fmt.Sprint(err) != "wrong words [0 2]" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPrintAndReadAgain(t *testing.T) {
+	eachProgram(t, func(t *testing.T, p randomir.Program) {
+		for _, level := range levels {
+			compile(t, string(compile(t, p.IR, level, true)), ptxc.O0, false)
+		}
+	})
+}
+
+func TestAssemble(t *testing.T) {
+	eachProgram(t, func(t *testing.T, p randomir.Program) {
+		for _, level := range levels {
+			testtool.Assemble(t, compile(t, p.IR, level, false))
+		}
+	})
+}
+
+// TestLowered runs each program on the CPU, as it is and as it leaves the last pass.
+func TestLowered(t *testing.T) {
+	testtool.Path(t, randomir.Interpreter)
+	eachProgram(t, func(t *testing.T, p randomir.Program) {
+		programs := []randomir.Program{p}
+		for _, level := range levels {
+			programs = append(programs, randomir.Program{IR: string(compile(t, p.IR, level, true)), Threads: p.Threads})
+		}
+		results, err := randomir.RunOnCPU(t.Context(), programs...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, level := range levels {
+			if err := randomir.Compare(results[i+1], results[0]); err != nil {
+				t.Errorf("-O%d: %v", level-ptxc.O0, err)
+			}
+		}
+	})
+}
