@@ -99,10 +99,16 @@ func (l *loopForest) addFunnels() (changed bool) {
 	f := l.f
 	l.funnels = dense.Reset(l.funnels, len(l.All()))
 	for loop := range l.each {
-		// Entries come first among the predecessors, as the header dominates the latches.
-		preds := l.cfg.Preds(loop.Header)
-		entries := slices.IndexFunc(preds, func(b ir.Block) bool { return l.Contains(loop, b) })
-		if latch := preds[entries]; len(preds) > entries+1 || l.Of(latch) != loop || f.Op(f.Last(latch)) == ir.OpSwitch {
+		// In an irreducible cycle an entry may come after the latches, but the first predecessor is always one.
+		preds, entries, latch := l.cfg.Preds(loop.Header), 0, ir.NoBlock
+		for _, pred := range preds {
+			if l.Contains(loop, pred) {
+				latch = pred
+			} else {
+				entries++
+			}
+		}
+		if len(preds) > entries+1 || l.Of(latch) != loop || f.Op(f.Last(latch)) == ir.OpSwitch {
 			l.funnels[loop.Index][1], changed = l.funnel(loop, true), true
 		}
 		if entries > 1 || f.Op(f.Last(preds[0])) != ir.OpBr {
