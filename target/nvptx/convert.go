@@ -19,6 +19,8 @@ func (e *emitter) convert(v ir.Value) {
 		e.castSpace(v)
 	case from.IsFloat() || to.IsFloat():
 		e.convertFloat(v)
+	case e.bits(to) < e.bits(from) && e.raw(x).isImmediate(): // an immediate has no junk
+		e.bind(v, e.resize(e.raw(x), e.bits(to), e.class(to), true))
 	case e.bits(to) < e.bits(from):
 		o := e.value(x)
 		e.bind(v, e.resize(o, o.class.bits(), e.class(to), false).known(0))
