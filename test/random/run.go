@@ -37,7 +37,7 @@ func runCases(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	jobs, err := listJobs(flags.Args(), ptxc.Options{CPU: *cpu, ShortPointers: *short, Jobs: 1})
+	jobs, err := listJobs(flags.Args(), ptxc.Options{CPU: *cpu, ShortPointers: *short, Verify: true, Jobs: 1})
 	if err != nil {
 		return err
 	}
