@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +17,11 @@ type kernel struct {
 	note                    string
 }
 
-// triple gives OpenCL's to the fetches that ptxas takes with a separate sampler only in that texture mode.
+// ptxas takes these fetches with a separate sampler only in OpenCL's texture mode.
+var needsOwnSampler = regexp.MustCompile(`^llvm\.nvvm\.tex\.((1d|2d|cube)\.array|3d\.level|cube\.v4)`)
+
 func (k *kernel) triple() string {
-	if strings.HasPrefix(k.callee, "llvm.nvvm.tex.cube.array.") || strings.HasPrefix(k.callee, "llvm.nvvm.tex.2d.array.grad.") {
+	if needsOwnSampler.MatchString(k.callee) {
 		return "nvptx64-nvidia-nvcl"
 	}
 	return "nvptx64-nvidia-cuda"
@@ -195,9 +198,9 @@ func (w *writer) operand(callee, t string) string {
 		return "8"
 	case t == "tmem_ptr":
 		return w.value("inttoptr i32 %s to %s", w.param("i32"), spell(t))
-	case strings.Contains(callee, "isspacep"): // llc takes a parameter that is only cast for a global pointer
+	case spell(t) == "ptr": // both compilers take a parameter that is only cast for a global pointer
 		return w.value("inttoptr i64 %s to ptr", w.value("xor i64 %s, 16", w.param("i64")))
-	case isPointer: // through an integer, so that nothing is inferred about where it points
+	case isPointer:
 		return w.value("inttoptr i64 %s to %s", w.param("i64"), spell(t))
 	case w.constants && n > 0:
 		return "zeroinitializer"

@@ -6,7 +6,7 @@ const (
 	released  = "{.scope.cta=|.scope.cluster=.release.cluster}"
 	relaxed   = ".relaxed.scope.{cta|cluster}"
 	tryState  = "mbarrier.try.wait{=i64|.tl=i64 i32}" // tl adds a time limit
-	tryParity = "mbarrier.try.wait.parity{=i32|.tl=i32 i32}"
+	tryParity = "mbarrier.try.wait.parity{=%i32|.tl=%i32 i32}"
 )
 
 var relaxedBarrier = Need{90, 86, nil}
@@ -35,9 +35,9 @@ var mbarrierRows = []row{
 	{"mbarrier.test.wait{.shared|.scope.cta.space.cta}", "i1 = p3 i64", "mbarrier.test_wait.shared.b64", synchronises, sm80},
 	{"mbarrier.test.wait.scope.cluster.space.cta", "i1 = p3 i64", "mbarrier.test_wait.acquire.cluster.shared.b64", synchronises, sm90v8},
 	{"mbarrier.test.wait" + relaxed + ".space.cta", "i1 = p3 i64", "mbarrier.test_wait.relaxed.#0.shared.b64", synchronises, relaxedBarrier},
-	{"mbarrier.test.wait.parity.scope.cta.space.cta", "i1 = p3 i32", "mbarrier.test_wait.parity.shared.b64", synchronises, Need{80, 71, nil}},
-	{"mbarrier.test.wait.parity.scope.cluster.space.cta", "i1 = p3 i32", "mbarrier.test_wait.parity.acquire.cluster.shared.b64", synchronises, sm90v8},
-	{"mbarrier.test.wait.parity" + relaxed + ".space.cta", "i1 = p3 i32", "mbarrier.test_wait.parity.relaxed.#0.shared.b64", synchronises, relaxedBarrier},
+	{"mbarrier.test.wait.parity.scope.cta.space.cta", "i1 = p3 %i32", "mbarrier.test_wait.parity.shared.b64", synchronises, Need{80, 71, nil}},
+	{"mbarrier.test.wait.parity.scope.cluster.space.cta", "i1 = p3 %i32", "mbarrier.test_wait.parity.acquire.cluster.shared.b64", synchronises, sm90v8},
+	{"mbarrier.test.wait.parity" + relaxed + ".space.cta", "i1 = p3 %i32", "mbarrier.test_wait.parity.relaxed.#0.shared.b64", synchronises, relaxedBarrier},
 
 	{tryState + ".scope.cta.space.cta", "i1 = p3 #0", "mbarrier.try_wait.shared.b64", synchronises, sm90},
 	{tryState + ".scope.cluster.space.cta", "i1 = p3 #0", "mbarrier.try_wait.acquire.cluster.shared.b64", synchronises, sm90v8},

@@ -22,7 +22,7 @@ var memoryRows = []row{
 	{"getctarank.shared.cluster", "i32 = &p7", "getctarank.shared::cluster.u?0 $d0, $r0", computes, sm90},
 
 	{"atomic.{min|max}.gen.i." + atomScope + "<s32|s64>", "#2 = p0 #2", "atom.#1.#0.#2", accesses, scoped},
-	{"atomic.add.gen.i." + atomScope + "<u32|u64>", "#1 = p0 #1", "atom.#0.add.#1", accesses, scoped},
+	{"atomic.add.gen.i." + atomScope + "<s32|u64>", "#1 = p0 #1", "atom.#0.add.#1", accesses, scoped},
 	{"atomic.add.gen.f." + atomScope + "<f32|f64>", "#1 = p0 #1", "atom.#0.add.#1", accesses, scoped},
 	{"atomic.add.gen.f." + atomScope + "<f16>", "f16 = p0 f16", "atom.#0.add.noftz.f16", accesses, Need{70, 63, nil}},
 	{"atomic.add.gen.f." + atomScope + "<bf16>", "bf16 = p0 bf16", "atom.#0.add.noftz.bf16", accesses, sm90},

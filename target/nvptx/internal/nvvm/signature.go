@@ -18,6 +18,7 @@ type signature struct {
 type param struct {
 	typ      ir.Type
 	readOnly bool
+	register bool
 	values   interval // of an immediate; zero for any other operand
 }
 
@@ -42,6 +43,7 @@ func (r interval) String() string {
 //
 //	f32*3          three floats
 //	&p1            a pointer into space 1 that is only read through
+//	%i32           an operand that stays in a register, since ptxas refuses some literals for it
 //	i32:           an immediate
 //	i32:24..256/8  an immediate from 24 to 256 that is a multiple of 8
 func parseSignature(text string) signature {
@@ -59,6 +61,7 @@ func parseParams(text string) []param {
 	for word := range strings.FieldsSeq(text) {
 		var p param
 		word, p.readOnly = strings.CutPrefix(word, "&")
+		word, p.register = strings.CutPrefix(word, "%")
 		word, count, _ := strings.Cut(word, "*")
 		word, values, immediate := strings.Cut(word, ":")
 		if immediate {
@@ -194,7 +197,7 @@ func (s signature) operandList() string {
 			marker = "?"
 		case p.typ.IsPointer():
 			marker = "$m"
-		case p.typ.Bits() >= 32:
+		case p.typ.Bits() >= 32 && !p.register:
 			marker = "$"
 		}
 		list = append(list, marker+strconv.Itoa(i))
