@@ -12,7 +12,7 @@ var (
 	satfinite  = Need{80, 81, nil}
 	cvtFP8     = Need{89, 81, nil}
 	cvtNarrow  = Need{100, 86, blackwell}
-	stochastic = Need{100, 87, []Arch{{100, 'a'}, {103, 'a'}}}
+	stochastic = Need{100, 87, only100a103a}
 )
 
 var conversionRows = []row{

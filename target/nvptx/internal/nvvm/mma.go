@@ -75,7 +75,7 @@ var (
 	mmaNarrow     = Need{120, 87, consumer}
 	mmaSparse     = Need{80, 71, nil}
 	mmaOrdered    = Need{80, 85, nil}
-	sparseNibbles = Need{120, 87, []Arch{{120, 'a'}, {121, 'a'}}}
+	sparseNibbles = Need{120, 87, only120a121a}
 )
 
 // See multiplyOperands for the words.

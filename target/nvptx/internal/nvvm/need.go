@@ -62,3 +62,12 @@ var (
 	datacentre = []Arch{{100, 'f'}, {110, 'f'}} // the Blackwell GPUs that have tensor memory
 	consumer   = []Arch{{120, 'f'}}
 )
+
+// A need that rows share must name its list, or Go copies it into them at start-up.
+var (
+	only90a      = []Arch{{90, 'a'}}
+	only100a103a = []Arch{{100, 'a'}, {103, 'a'}}
+	only100a110a = []Arch{{100, 'a'}, {110, 'a'}}
+	only100f     = []Arch{{100, 'f'}}
+	only120a121a = []Arch{{120, 'a'}, {121, 'a'}}
+)

@@ -52,5 +52,5 @@ var syncRows = []row{
 
 var (
 	ptx60  = Need{PTX: 60}
-	hopper = Need{90, 80, []Arch{{90, 'a'}}}
+	hopper = Need{90, 80, only90a}
 )

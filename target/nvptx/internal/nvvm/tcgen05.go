@@ -13,8 +13,8 @@ const (
 
 var (
 	exactDatacentre = []Arch{{100, 'a'}, {103, 'a'}, {110, 'a'}}
-	byteTensorCore  = Need{100, 86, []Arch{{100, 'a'}, {110, 'a'}}}
-	scaledOutput    = Need{100, 86, []Arch{{100, 'f'}}}
+	byteTensorCore  = Need{100, 86, only100a110a}
+	scaledOutput    = Need{100, 86, only100f}
 )
 
 // The management of tensor memory, which is address space 6.

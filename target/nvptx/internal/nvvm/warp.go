@@ -21,7 +21,7 @@ var warpRows = []row{
 
 	{"redux.sync.{add=add.s32|min=min.s32|max=max.s32|umin=min.u32|umax=max.u32|and=and.b32|or=or.b32|xor=xor.b32}",
 		"i32 = i32*2", "redux.sync.#0", exchanges, sm80},
-	{"redux.sync.f{min|max}{|.abs}{|.NaN}", "f32 = f32 i32", "redux.sync.#0#1#2.f32", exchanges, Need{100, 86, []Arch{{100, 'f'}}}},
+	{"redux.sync.f{min|max}{|.abs}{|.NaN}", "f32 = f32 i32", "redux.sync.#0#1#2.f32", exchanges, Need{100, 86, only100f}},
 
 	// NVIDIA's dialect, which Numba writes, passes the mode as an operand. A vote sets only one of its two results.
 	{"shfl.sync.i32", "i32 i1 = i32 i32:0..3 i32*3", "shfl.sync.?1(idx|up|down|bfly).b32 $d0|$d1, $2, $3, $4, $0", exchanges, ptx60},
