@@ -60,10 +60,10 @@ func (m *moduleWriter) fillImage(im *image, g *ir.Global) {
 	case g.Space() == Global || g.Space() == Const:
 		im.put(root, 0)
 	case im.f.IsZero(root):
-		m.unit.Warn(diag.AtGlobal(g, "@%s will not start as zero: PTX cannot initialise shared or local memory", g.Name()).
+		m.unit.Warn(diag.AtGlobal(g, "@%s will not start as zero: PTX cannot initialise shared memory", g.Name()).
 			WithHint("initialise it with undef, and clear it in the kernel"))
 	case im.f.Op(root) != ir.OpUndef:
-		panic(diag.AtGlobal(g, "PTX cannot initialise @%s, which is in shared or local memory", g.Name()).
+		panic(diag.AtGlobal(g, "PTX cannot initialise @%s, which is in shared memory", g.Name()).
 			WithHint("initialise it with undef, and fill it in the kernel"))
 	}
 }

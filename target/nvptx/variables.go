@@ -110,7 +110,7 @@ func appendSamplerState(out []byte, g *ir.Global) []byte {
 // appendStorage writes the space, alignment, type and name of a variable.
 func (m *moduleWriter) appendStorage(out []byte, g *ir.Global, image *image) []byte {
 	space := g.Space()
-	if space != Global && space != Shared && space != Const && space != Local {
+	if space != Global && space != Shared && space != Const {
 		panic(diag.AtGlobal(g, "PTX has no variables in address space %d", space))
 	}
 	if g.Attrs().Has(ir.ThreadLocal) {
@@ -118,7 +118,9 @@ func (m *moduleWriter) appendStorage(out []byte, g *ir.Global, image *image) []b
 	}
 	name, _ := stateSpace(space)
 	out = append(out, name...)
-	if _, ok := g.Property("nvvm.managed"); ok {
+	if _, ok := g.Property("nvvm.managed"); ok && space != Global {
+		panic(diag.AtGlobal(g, "@%s is managed, and so must be in global memory", g.Name()))
+	} else if ok {
 		out = append(out, " .attribute(.managed)"...)
 	}
 	align := max(g.Align(), 1)
