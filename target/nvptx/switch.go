@@ -8,68 +8,111 @@ import (
 )
 
 const (
-	fewestTableCases = 4
-	sparsestTable    = 10 // entries for each case
-	mostLinearCases  = 3
+	fewestTableRanges = 4
+	sparsestTable     = 10 // entries for each range
+	mostLinearRanges  = 3
 )
 
-type switchCase struct {
-	value  int64
-	target label
+// A caseRange is a run of consecutive cases with one target.
+type caseRange struct {
+	low, high int64
+	target    label
 }
 
 // dispatch writes a switch as a binary search whose leaves are jump tables or a few comparisons.
 func (e *emitter) dispatch(v ir.Value) {
-	f, targets := e.f, e.f.Blocks(v)
+	f, ranges := e.f, e.caseRanges(v)
 	t := f.Type(f.Arg(v, 0))
 	e.mustFit(v, t)
-	var cases []switchCase
-	for i, arg := range f.Args(v)[1:] {
-		if value, _ := f.Int(arg); targets[i+1] != targets[0] {
-			cases = append(cases, switchCase{value, e.blockLabel(targets[i+1])})
-		}
-	}
 	x := e.reg(f.Arg(v, 0))
 	// With no negative case, a negative value can as well be taken for a large one, which is often free.
-	signed := slices.ContainsFunc(cases, func(c switchCase) bool { return c.value < 0 })
-	x = e.resize(x, t.Bits(), max(x.class, b16), signed)
-	slices.SortFunc(cases, func(a, b switchCase) int { return cmp.Compare(a.value, b.value) })
-	e.search(x, cases, e.blockLabel(targets[0]))
+	signed := len(ranges) > 0 && ranges[0].low < 0
+	e.search(e.resize(x, t.Bits(), max(x.class, b16), signed), ranges, e.blockLabel(f.Blocks(v)[0]))
 }
 
-func (e *emitter) search(x operand, cases []switchCase, otherwise label) {
-	c := x.class
-	switch {
-	case len(cases) >= fewestTableCases && uint64(cases[len(cases)-1].value-cases[0].value) < uint64(sparsestTable*len(cases)):
-		e.jumpTable(x, cases, otherwise)
-	case len(cases) > mostLinearCases:
-		middle, upper := len(cases)/2, e.newLabel()
-		e.branchIf(e.temp(pred, opcode{"setp.ge", c.integer(true)}, x, immediate(c, cases[middle].value)), true, upper)
-		e.search(x, cases[:middle], otherwise)
+// caseRanges returns, in order, the cases of a switch that do not lead to its default.
+func (e *emitter) caseRanges(v ir.Value) []caseRange {
+	f, targets := e.f, e.f.Blocks(v)
+	var cases []caseRange
+	for i, arg := range f.Args(v)[1:] {
+		if value, _ := f.Int(arg); targets[i+1] != targets[0] {
+			cases = append(cases, caseRange{value, value, e.blockLabel(targets[i+1])})
+		}
+	}
+	slices.SortFunc(cases, func(a, b caseRange) int { return cmp.Compare(a.low, b.low) })
+	ranges := cases[:0]
+	for _, one := range cases {
+		if last := len(ranges) - 1; last >= 0 && ranges[last].target == one.target && ranges[last].high+1 == one.low {
+			ranges[last].high = one.high
+		} else {
+			ranges = append(ranges, one)
+		}
+	}
+	return ranges
+}
+
+func (e *emitter) search(x operand, ranges []caseRange, otherwise label) {
+	switch c, n := x.class, len(ranges); {
+	case n >= fewestTableRanges && uint64(ranges[n-1].high-ranges[0].low) < uint64(sparsestTable*n):
+		e.jumpTable(x, ranges, otherwise)
+	case n > mostLinearRanges:
+		middle, upper := widestGap(ranges), e.newLabel()
+		e.branchIf(e.temp(pred, opcode{"setp.ge", c.integer(true)}, x, immediate(c, ranges[middle].low)), true, upper)
+		e.search(x, ranges[:middle], otherwise)
 		e.label(upper)
-		e.search(x, cases[middle:], otherwise)
+		e.search(x, ranges[middle:], otherwise)
 	default:
-		for _, one := range cases {
-			e.branchIf(e.temp(pred, opcode{"setp.eq", c.untyped()}, x, immediate(c, one.value)), true, one.target)
+		for _, r := range ranges {
+			e.branchIf(e.inRange(x, r), true, r.target)
 		}
 		e.jump(otherwise)
 	}
 }
 
-func (e *emitter) jumpTable(x operand, cases []switchCase, otherwise label) {
-	c, low := x.class, cases[0].value
-	last := cases[len(cases)-1].value - low
-	if low != 0 {
-		x = e.temp(c, opcode{"sub", c.integer(true)}, x, immediate(c, low))
+// widestGap returns where to split ranges so that dense runs stay whole. Each side gets at least a quarter of them,
+// which keeps the search shallow.
+func widestGap(ranges []caseRange) int {
+	gap := func(i int) uint64 { return uint64(ranges[i].low - ranges[i-1].high) }
+	best, quarter := len(ranges)/2, len(ranges)/4
+	for i := quarter; i <= len(ranges)-quarter; i++ {
+		if gap(i)/2 > gap(best) {
+			best = i
+		}
 	}
+	return best
+}
+
+func (e *emitter) inRange(x operand, r caseRange) operand {
+	c := x.class
+	if r.low == r.high {
+		return e.temp(pred, opcode{"setp.eq", c.untyped()}, x, immediate(c, r.low))
+	}
+	return e.temp(pred, opcode{"setp.le", c.integer(false)}, e.distance(x, r.low), immediate(c, r.high-r.low))
+}
+
+// distance returns x - low.
+func (e *emitter) distance(x operand, low int64) operand {
+	if low == 0 {
+		return x
+	}
+	return e.temp(x.class, opcode{"sub", x.class.integer(true)}, x, immediate(x.class, low))
+}
+
+func (e *emitter) jumpTable(x operand, ranges []caseRange, otherwise label) {
+	c, low := x.class, ranges[0].low
+	last := ranges[len(ranges)-1].high - low
+	x = e.distance(x, low)
 	e.branchIf(e.temp(pred, opcode{"setp.gt", c.integer(false)}, x, immediate(c, last)), true, otherwise)
 	index, table := e.resize(x, c.bits(), b32, false), e.newLabel()
 	e.writeLabel(table)
 	separator := ": .branchtargets\n\t\t"
 	for entry := range last + 1 {
 		target := otherwise
-		if cases[0].value-low == entry {
-			target, cases = cases[0].target, cases[1:]
+		if ranges[0].high-low < entry {
+			ranges = ranges[1:]
+		}
+		if ranges[0].low-low <= entry {
+			target = ranges[0].target
 		}
 		e.write(separator)
 		e.writeLabel(target)
