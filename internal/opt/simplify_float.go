@@ -174,7 +174,12 @@ func (s *simplifier) compareFloats(v, x, y ir.Value) ir.Value {
 func (s *simplifier) floatChoice(v, cond, then, otherwise ir.Value) ir.Value {
 	f := s.f
 	x, y, ok := s.match(cond, ir.OpFCmp)
-	if !ok || !f.Flags(v).Has(ir.NoSignedZeros) || !(f.Flags(cond) | f.Flags(v)).Has(ir.NoNaNs) {
+	if !ok || !f.Flags(v).Has(ir.NoSignedZeros) {
+		return ir.None
+	}
+	// A NaN is harmless if it makes the select choose the other operand, as minnum and maxnum do.
+	ifUnordered := either(f.Pred(cond)&ir.FUNO != 0, then, otherwise)
+	if !(f.Flags(cond) | f.Flags(v)).Has(ir.NoNaNs) && s.folder.Float(s.scalarOf(ifUnordered)) == nil {
 		return ir.None
 	}
 	order := f.Pred(cond) & ir.FONE

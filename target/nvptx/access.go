@@ -90,11 +90,16 @@ func (e *emitter) load(v ir.Value) {
 
 // loadTarget defines the register that the load of v fills, which is that of its extension if one was planned.
 func (e *emitter) loadTarget(v ir.Value) (d operand, signed bool) {
-	signed = e.plans[v].wantsSign && e.f.Type(v) == ir.I8
-	if extension := e.plans[v].with; extension != ir.None {
-		v, signed = extension, e.f.Op(extension) == ir.OpSExt
-	}
+	v, signed = e.widened(v)
 	return e.defineKnown(v, extensionFor(signed)), signed
+}
+
+// widened returns the value that reading v defines, which may be its extension, and how to fill the bits above v.
+func (e *emitter) widened(v ir.Value) (_ ir.Value, signed bool) {
+	if extension := e.plans[v].with; extension != ir.None {
+		return extension, e.f.Op(extension) == ir.OpSExt
+	}
+	return v, e.plans[v].wantsSign && e.f.Type(v) == ir.I8
 }
 
 func (e *emitter) store(v ir.Value) {

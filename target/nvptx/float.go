@@ -1,6 +1,10 @@
 package nvptx
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"math"
+
+	"github.com/ptxc/ptxc/ir"
+)
 
 // floatType returns PTX's name for a float type or a pair of 16-bit floats.
 func floatType(t ir.Type) string {
@@ -187,10 +191,12 @@ func (e *emitter) quotientPrecision(v ir.Value) string {
 	return ".rn"
 }
 
-func (e *emitter) isReciprocal(v ir.Value) bool {
-	const float32One, float64One = 0x3F800000, 0x3FF0000000000000
-	bits, _ := e.f.Uint(e.f.Arg(v, 0))
-	return e.f.Type(v) == ir.Float && bits == float32One || e.f.Type(v) == ir.Double && bits == float64One
+func (e *emitter) isReciprocal(v ir.Value) bool { return e.hasNumerator(v, 1) }
+
+func (e *emitter) hasNumerator(v ir.Value, n float32) bool {
+	bits, ok := e.f.Uint(e.f.Arg(v, 0))
+	t := e.f.Type(v)
+	return ok && (t == ir.Float && bits == uint64(math.Float32bits(n)) || t == ir.Double && bits == math.Float64bits(float64(n)))
 }
 
 func (e *emitter) divideFloats(v ir.Value) {
@@ -202,6 +208,9 @@ func (e *emitter) divideFloats(v ir.Value) {
 	case e.isReciprocal(v):
 		name[0] = "rcp"
 		e.emit(name, e.define(v), e.value(f.Arg(v, 1)))
+	case name[1] == ".rn" && e.hasNumerator(v, -1):
+		name[0] = "rcp"
+		e.bind(v, e.signOperation(ir.OpFNeg, e.temp(e.class(t), name, e.value(f.Arg(v, 1))), t, false))
 	default:
 		e.emit(name, e.define(v), e.value(f.Arg(v, 0)), e.value(f.Arg(v, 1)))
 	}

@@ -282,10 +282,6 @@ func (e *emitter) choose(v ir.Value) {
 		e.notLowered(v)
 	}
 	e.mustFit(v, f.Type(v))
-	if rectified := e.plans[v].with; rectified != ir.None {
-		e.bind(v, e.raw(rectified))
-		return
-	}
 	cond, x, y := e.reg(f.Arg(v, 0)), e.raw(f.Arg(v, 1)), e.raw(f.Arg(v, 2))
 	switch t := f.Type(v); {
 	case t == ir.Float:

@@ -73,10 +73,10 @@ func (e *emitter) planInstruction(v ir.Value) {
 		e.planReciprocalRoot(v)
 	case ir.OpMaxNum:
 		e.planRectifier(v, f.Arg(v, 0), f.Arg(v, 1))
-	case ir.OpFNeg, ir.OpFAbs, ir.OpSelect, ir.OpFreeze, ir.OpCopySign, ir.OpBuild:
-		if op == ir.OpSelect {
-			e.planChosenRectifier(v)
-		}
+	case ir.OpCopySign: // which turns the sign of a NaN into that of a number
+		e.plans[f.Arg(v, 1)].bitsSeen = true
+		fallthrough
+	case ir.OpFNeg, ir.OpFAbs, ir.OpSelect, ir.OpFreeze, ir.OpBuild, ir.OpExtractValue:
 		if e.plans[v].bitsSeen {
 			e.exposeBits(v)
 		}
@@ -166,19 +166,6 @@ func (e *emitter) planRectifier(v, x, zero ir.Value) {
 	}
 }
 
-// planChosenRectifier is planRectifier for x > 0 ? x : 0.
-func (e *emitter) planChosenRectifier(v ir.Value) {
-	f, test, x, zero := e.f, e.f.Arg(v, 0), e.f.Arg(v, 1), e.f.Arg(v, 2)
-	if f.Op(test) != ir.OpFCmp || f.Pred(test) != ir.FOGT || f.Arg(test, 0) != x || f.Arg(test, 1) != zero || e.uses[test] != 1 {
-		return
-	}
-	e.uses[x]-- // as if the test were gone
-	if e.planRectifier(v, x, zero); e.plans[v].with != ir.None {
-		e.useInstead(test)
-	}
-	e.uses[x]++
-}
-
 // planJoin finds a 64-bit value that is made of two halves.
 func (e *emitter) planJoin(v ir.Value) {
 	f := e.f
@@ -234,14 +221,15 @@ func (e *emitter) constantFactor(v ir.Value) (int64, bool) {
 	return n, ok
 }
 
-// planExtendingLoad lets a load that only feeds an extension fill the wider register itself.
+// planExtendingLoad lets a load, or a byte taken from a word, that only feeds an extension fill the wider register itself.
 func (e *emitter) planExtendingLoad(v ir.Value) {
 	f, x := e.f, e.f.Arg(v, 0)
 	from, to := f.Type(x), f.Type(v)
 	if e.uses[x] != 1 || from != ir.I8 && from != ir.I16 && from != ir.I32 || !to.IsInt() || to.Bits() > 64 {
 		return
 	}
-	if f.Op(x) == ir.OpLoad && f.BlockOf(x) == f.BlockOf(v) || f.Op(x) == ir.OpParam && f.BlockOf(v) == ir.Entry {
+	isRead := f.Op(x) == ir.OpLoad || f.Op(x) == ir.OpExtractElement && from == ir.I8 && to.Bits() <= 32
+	if isRead && f.BlockOf(x) == f.BlockOf(v) || f.Op(x) == ir.OpParam && f.BlockOf(v) == ir.Entry {
 		e.plans[x].with = v
 	}
 }

@@ -40,22 +40,28 @@ func (e *emitter) extract(v ir.Value) {
 		index = int(lane % uint64(t.Len())) // past the end, any lane will do
 	}
 	if part, _ := Parts(t); part.IsVector() {
-		e.bind(v, e.unpack(e.inRegister(parts[index/part.Len()]), part.Len(), index%part.Len()))
+		e.unpack(v, e.inRegister(parts[index/part.Len()]), part.Len(), index%part.Len())
 		return
 	}
 	e.bind(v, parts[e.registersBefore(t, index):e.registersBefore(t, index+1)]...)
 }
 
-// unpack takes one lane out of a register that holds count.
-func (e *emitter) unpack(word operand, count, lane int) operand {
+// unpack defines v as one lane of a register that holds count.
+func (e *emitter) unpack(v ir.Value, word operand, count, lane int) {
 	if count == 2 {
 		halves := [...]operand{e.fresh(b16), e.fresh(b16)}
 		e.emit(opcode{"mov.b32"}, halves[0].first(), halves[1].last(), word)
-		return halves[lane]
+		e.bind(v, halves[lane])
+		return
 	}
-	const zerosAbove = 0x7770
-	word = e.permute(word, immediate(b32, 0), zerosAbove+int64(lane))
-	return e.resize(word, 32, b16, false).known(zeroExtended)
+	const zerosAbove, signsAbove, everyByte = 0x7770, 0x8880, 0x1111
+	v, signed := e.widened(v)
+	selector := zerosAbove + lane
+	if signed {
+		selector = signsAbove + everyByte*lane
+	}
+	word = e.permute(word, immediate(b32, 0), int64(selector))
+	e.bind(v, e.resize(word, 32, e.class(e.f.Type(v)), false).known(extensionFor(signed)))
 }
 
 func (e *emitter) bitcast(v ir.Value) {
