@@ -31,14 +31,18 @@ func TestOutputDoesNotDependOnJobs(t *testing.T) {
 	for _, shape := range workload.Shapes {
 		t.Run(shape.Name, func(t *testing.T) {
 			t.Parallel()
-			in := Source("in.ll", shape.Make(300))
+			size := 300
+			if shape.Name == "functions" {
+				size = 10_000 // enough for several workers
+			}
+			in := Source("in.ll", shape.Make(size))
 			for _, level := range []Level{O0, O3, O2} {
 				alone := mustCompile(t, Options{Level: level, Jobs: 1, Verify: true}, in)
 				if diff := cmp.Diff(string(alone.Code), string(mustCompile(t, Options{Level: level, Jobs: 8}, in).Code)); diff != "" {
 					t.Errorf("level %d, one job against eight:\n%s", level-O0, diff)
 				}
 			}
-			testtool.Assemble(t, mustCompile(t, Options{}, in).Code)
+			testtool.Assemble(t, mustCompile(t, Options{}, Source("in.ll", shape.Make(300))).Code)
 		})
 	}
 }

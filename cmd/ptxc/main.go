@@ -35,7 +35,10 @@ Exit status: 0 done, 1 bad input or output, 2 bad usage, 3 a fault of ptxc.
 A run that fails leaves the output file as it was.
 `
 
-func main() { cmdline.Main("ptxc", run) }
+func main() {
+	growStack(false)
+	cmdline.Main("ptxc", run)
+}
 
 func run(args []string) error {
 	command, err := cmdline.Parse(args, cmdline.Compiler...)

@@ -1,4 +1,5 @@
-// A process this brief needs no goroutine that watches the number of processors, and no names on its mappings.
+// A process this brief need not read its cgroup or watch the number of processors, nor name its mappings.
+//go:debug containermaxprocs=0
 //go:debug updatemaxprocs=0
 //go:debug decoratemappings=0
 
@@ -26,9 +27,6 @@ const (
 
 // expect makes room for compiling size more bytes of input.
 func (h *heapBudget) expect(size int) {
-	if h.input == 0 && size >= smallInput {
-		useHugePages()
-	}
 	// A small input is done before the first collection, and changing the percentage stops the world.
 	if h.input += size; h.input < smallInput || os.Getenv("GOGC") != "" {
 		return
@@ -38,5 +36,16 @@ func (h *heapBudget) expect(size int) {
 		h.set = true
 		// The first collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
+		useHugePages()
+	}
+}
+
+// growStack makes the runtime enlarge the stack once, while there is next to nothing on it to move.
+//
+//go:noinline
+func growStack(touch bool) {
+	if touch {
+		var frame [24 << 10]byte
+		runtime.KeepAlive(&frame)
 	}
 }

@@ -137,7 +137,7 @@ func (u *Unit) Each(globals []*ir.Global, work func(*Worker, *ir.Global)) {
 		}
 	}
 
-	jobs := max(1, min(u.Jobs, len(globals)))
+	jobs := u.jobsFor(globals)
 	for len(u.workers) < jobs {
 		u.workers = append(u.workers, &Worker{Unit: u})
 	}
@@ -150,6 +150,20 @@ func (u *Unit) Each(globals []*ir.Global, work func(*Worker, *ir.Global)) {
 	if first.err != nil {
 		panic(failure{first.err})
 	}
+}
+
+// jobsFor returns how many workers the globals can keep busy for long enough to repay waking them.
+func (u *Unit) jobsFor(globals []*ir.Global) int {
+	const valuesPerJob, guessedValues = 3000, 100
+	values := 0
+	for _, g := range globals {
+		if f := g.Body(); f != nil {
+			values += f.NumValues()
+		} else {
+			values += guessedValues
+		}
+	}
+	return max(1, min(u.Jobs, len(globals), values/valuesPerJob))
 }
 
 // asError turns what a pass panicked with into an error. Anything unplanned is a fault of ours.
