@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -20,8 +22,14 @@ const (
 
 type byValLowering struct {
 	users analysis.Users
-	seen  []ir.Value // by Value: the parameter whose walk last met it
-	stack []ir.Value
+	seen  []ir.Value     // by Value: the parameter whose walk last met it
+	found []paramPointer // the parameter at hand, and then each pointer after its source
+}
+
+// A paramPointer is derived from a parameter, and lies offset bytes into it if only constants were added.
+type paramPointer struct {
+	v      ir.Value
+	offset uint64
 }
 
 // lowerByVal decides where each byval parameter lives. It is read in place where PTX allows that. Otherwise a kernel
@@ -30,7 +38,7 @@ func (l *lowering) lowerByVal(w *pass.Worker, f *ir.Body) {
 	g, b := f.Owner(), (*byValLowering)(nil)
 	for i := range f.NumParams() {
 		param, attrs := f.Param(i), g.Param(i)
-		if !attrs.Attrs.Has(ir.ByVal) || f.Type(param).Space() == nvptx.Param {
+		if !attrs.Attrs.Has(ir.ByVal) || f.Type(param).Space() == nvptx.Param || w.Layout.Size(attrs.Pointee) == 0 {
 			continue
 		}
 		if b == nil {
@@ -41,7 +49,7 @@ func (l *lowering) lowerByVal(w *pass.Worker, f *ir.Body) {
 		if len(b.users.Of(param)) == 0 {
 			continue
 		}
-		at, use := f.Before(f.First(ir.Entry)), b.classify(w, f, param)
+		at, use := f.Before(f.First(ir.Entry)), b.classify(w, f, param, w.Layout.Size(attrs.Pointee))
 		var home ir.Value
 		switch {
 		case use <= l.usesAllowedInPlace(g, attrs) && f.Type(param) == ir.Ptr:
@@ -51,7 +59,20 @@ func (l *lowering) lowerByVal(w *pass.Worker, f *ir.Body) {
 		default:
 			home = at.Convert(ir.OpAddrSpaceCast, param, ir.Pointer(nvptx.Local))
 		}
-		replaceIn(f, b.users.Of(param), param, at.Convert(ir.OpAddrSpaceCast, home, f.Type(param)))
+		ptr := at.Convert(ir.OpAddrSpaceCast, home, f.Type(param))
+		replaceIn(f, b.users.Of(param), param, ptr)
+		if use == fixedReads && !isKernel(g) {
+			b.hoistOffsets(f, ptr)
+		}
+	}
+}
+
+// hoistOffsets puts the parameter's constant offsets right after ptr. A function can read its parameters only by name,
+// and unrolling a loop would merge the copies of an offset into a register.
+func (b *byValLowering) hoistOffsets(f *ir.Body, ptr ir.Value) {
+	for _, offset := range slices.Backward(b.found[1:]) {
+		f.Remove(offset.v) // first, as it may be what follows ptr
+		f.Insert(offset.v, ir.Entry, f.Next(ptr))
 	}
 }
 
@@ -91,15 +112,24 @@ func replaceIn(f *ir.Body, users []ir.Value, old, with ir.Value) {
 	}
 }
 
-func (b *byValLowering) classify(w *pass.Worker, f *ir.Body, param ir.Value) paramUse {
+func (b *byValLowering) classify(w *pass.Worker, f *ir.Body, param ir.Value, size uint64) paramUse {
 	worst := fixedReads
-	for b.stack = append(b.stack[:0], param); len(b.stack) > 0; {
-		ptr := dense.Pop(&b.stack)
-		for _, user := range b.users.Of(ptr) {
-			use, derives := useBy(w, f, user, ptr)
+	b.found = append(b.found[:0], paramPointer{v: param})
+	for i := 0; i < len(b.found); i++ {
+		ptr := b.found[i]
+		for _, user := range b.users.Of(ptr.v) {
+			use, derives := useBy(w, f, user, ptr.v)
+			next := paramPointer{user, ptr.offset}
+			if use == fixedReads && derives {
+				step, _ := f.Int(f.Arg(user, 1))
+				next.offset += uint64(step)
+			}
+			if next.offset >= size { // in code that never runs, but ptxas fails on such a name
+				use = max(use, indexedReads)
+			}
 			worst = max(worst, use)
 			if derives && b.seen[user] != param {
-				b.seen[user], b.stack = param, append(b.stack, user)
+				b.seen[user], b.found = param, append(b.found, next)
 			}
 		}
 	}
