@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
@@ -8,6 +9,7 @@ import (
 // rewrite gives the pointers the spaces that were found, and casts one back where a user needs it generic.
 func (s *spaceInference) rewrite() {
 	f := s.f
+	s.starts = dense.Reset(s.starts, f.NumBlocks())
 	for _, v := range s.derived {
 		s.pointers[v].retyped = s.spaceOf(v) != nvptx.Generic
 	}
@@ -99,20 +101,24 @@ func (s *spaceInference) specific(v ir.Value, t ir.Type) ir.Value {
 
 // twin returns the cast of v to t, which is made once, right after v.
 func (s *spaceInference) twin(v ir.Value, t ir.Type) ir.Value {
-	f, p := s.f, &s.pointers[v]
+	p := &s.pointers[v]
 	if p.twin == ir.None {
-		p.twin = after(f, v).Op(ir.OpAddrSpaceCast, t, 0, v)
+		p.twin = s.after(v).Op(ir.OpAddrSpaceCast, t, 0, v)
 	}
 	return p.twin
 }
 
 // after returns a builder at the first place where v can be used.
-func after(f *ir.Body, v ir.Value) ir.Builder {
+func (s *spaceInference) after(v ir.Value) ir.Builder {
+	f, b := s.f, s.f.BlockOf(v)
 	switch {
-	case f.BlockOf(v) == ir.NoBlock:
+	case b == ir.NoBlock:
 		return f.Before(f.First(ir.Entry))
 	case f.Op(v) == ir.OpPhi:
-		return f.Before(f.FirstNonPhi(f.BlockOf(v)))
+		if s.starts[b] == ir.None {
+			s.starts[b] = f.FirstNonPhi(b)
+		}
+		return f.Before(s.starts[b])
 	}
 	return f.Before(f.Next(v))
 }

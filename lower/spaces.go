@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -16,6 +18,7 @@ type spaceInference struct {
 	pointers []pointerInfo // by Value
 	derived  []ir.Value    // offsets, phis and selects, in order
 	stack    []ir.Value
+	starts   []ir.Value // by Block: what follows its phis, once that was needed
 	users    analysis.Users
 }
 
@@ -23,6 +26,7 @@ type pointerInfo struct {
 	space   ir.Space // Generic for any value that the pass leaves alone
 	retyped bool
 	twin    ir.Value // of a retyped value its generic form, and of any other its specific form
+	base    ir.Value // of an offset, what is left when all offsets are taken off
 }
 
 // anySpace is the space of a pointer whose sources have not been seen yet.
@@ -56,6 +60,9 @@ func (s *spaceInference) seed() (found bool) {
 			switch f.Op(v) {
 			case ir.OpPtrAdd, ir.OpPhi, ir.OpSelect:
 				p.space, s.derived = anySpace, append(s.derived, v)
+				if f.Op(v) == ir.OpPtrAdd {
+					p.base = s.baseOf(f.Arg(v, 0))
+				}
 				continue
 			case ir.OpAlloca:
 				p.space, p.retyped = nvptx.Local, true
@@ -76,6 +83,8 @@ func (s *spaceInference) seed() (found bool) {
 	return found
 }
 
+func (s *spaceInference) baseOf(ptr ir.Value) ir.Value { return cmp.Or(s.pointers[ptr].base, ptr) }
+
 // comesFromHost reports whether v is a pointer inside one of the kernel's parameters.
 func (s *spaceInference) comesFromHost(v ir.Value) bool {
 	f := s.f
@@ -85,10 +94,7 @@ func (s *spaceInference) comesFromHost(v ir.Value) bool {
 	if f.Op(v) != ir.OpLoad {
 		return f.Op(v) == ir.OpParam
 	}
-	ptr := f.Arg(v, 0)
-	for f.Op(ptr) == ir.OpPtrAdd {
-		ptr = f.Arg(ptr, 0)
-	}
+	ptr := s.baseOf(f.Arg(v, 0))
 	return f.Op(ptr) == ir.OpAddrSpaceCast && f.Type(f.Arg(ptr, 0)).Space() == nvptx.Param
 }
 
@@ -110,10 +116,7 @@ func (s *spaceInference) isGlobalAddress(n ir.Value, inKernel bool) bool {
 		case len(terms) > maxTerms, op == ir.OpPhi, op == ir.OpSelect:
 			return false
 		case op == ir.OpPtrToInt:
-			ptr := f.Arg(t.v, 0)
-			for f.Op(ptr) == ir.OpPtrAdd {
-				ptr = f.Arg(ptr, 0)
-			}
+			ptr := s.baseOf(f.Arg(t.v, 0))
 			if pointers++; !t.added || f.Type(ptr) != ir.Ptr || s.pointers[ptr].space != nvptx.Global {
 				return false
 			}
