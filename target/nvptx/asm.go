@@ -101,11 +101,15 @@ func (e *emitter) asmInput(v ir.Value, constraint string, arg ir.Value, earlier 
 		return earlier[tied].operand
 	case strings.HasSuffix(constraint, "m") && t.IsPointer():
 		return e.reg(arg).at(0)
-	case strings.ContainsAny(constraint, "inFs") && FitsRegister(t) && e.raw(arg).kind != register:
+	case strings.ContainsAny(constraint, "inFsX") && e.f.Op(arg) == ir.OpGlobal: // though a register may hold it too
+		return e.symbolOf(arg)
+	case strings.ContainsAny(constraint, "inFsX") && FitsRegister(t) && e.raw(arg).kind != register:
 		if t == ir.I1 {
 			return e.extended(e.raw(arg), 1, false)
 		}
 		return e.raw(arg).as(t)
+	case constraint == "X" && FitsRegister(t):
+		return e.reg(arg)
 	case strings.Trim(constraint, "inFs") == "":
 		e.fail(v, "the constraint %q needs a constant", constraint)
 	}

@@ -1,6 +1,7 @@
 package nvptx
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,7 @@ func (e *emitter) launchBounds() {
 		} else {
 			e.write("\n.explicitcluster")
 		}
-		if size[0] != "0" && e.directive(".reqnctapercluster", "nvvm.cluster_dim", 3) {
+		if e.directive(".reqnctapercluster", "nvvm.cluster_dim", 3) {
 			return
 		}
 	}
@@ -34,10 +35,14 @@ func (e *emitter) launchBounds() {
 
 func (e *emitter) directive(name, key string, most int) bool {
 	numbers := e.bound(key, most)
-	if numbers != nil {
-		e.write("\n", name, " ", strings.Join(numbers, ", "))
+	if numbers == nil || numbers[0] == "0" { // as in CUDA, 0 sets no bound
+		return false
 	}
-	return numbers != nil
+	if g := e.f.Owner(); slices.Contains(numbers, "0") {
+		panic(diag.AtGlobal(g, "%s of @%s has a dimension of 0", key, g.Name()))
+	}
+	e.write("\n", name, " ", strings.Join(numbers, ", "))
+	return true
 }
 
 // bound returns the numbers of a launch bound, or nil if the kernel does not give it.

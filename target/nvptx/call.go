@@ -1,6 +1,7 @@
 package nvptx
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -86,6 +87,7 @@ func (e *emitter) sendArguments(v ir.Value, s *signature) {
 			}
 			e.sendCopy(v, symbol, p, arg, align)
 		} else {
+			p.ext = cmp.Or(p.ext, extensionOf(e.f.Site(v).Param(i)))
 			e.sendValue(symbol, p, arg)
 		}
 	}

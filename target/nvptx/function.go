@@ -116,6 +116,7 @@ func (e *emitter) prologue() {
 	e.write("\n")
 	e.out = e.appendHeader(e.out, g, &e.signature)
 	if g.Attrs().Has(ir.Kernel) {
+		e.checkParamSpace()
 		e.launchBounds()
 	}
 	e.write("\n{\n")

@@ -56,13 +56,13 @@ func (m *moduleWriter) imageOf(g *ir.Global) *image {
 
 func (m *moduleWriter) fillImage(im *image, g *ir.Global) {
 	root := im.f.Root()
+	im.put(root, 0)
 	switch {
-	case g.Space() == Global || g.Space() == Const:
-		im.put(root, 0)
-	case im.f.IsZero(root):
+	case g.Space() == Global || g.Space() == Const || im.f.Op(root) == ir.OpUndef:
+	case len(im.bytes) == 0:
 		m.unit.Warn(diag.AtGlobal(g, "@%s will not start as zero: PTX cannot initialise shared memory", g.Name()).
 			WithHint("initialise it with undef, and clear it in the kernel"))
-	case im.f.Op(root) != ir.OpUndef:
+	default:
 		panic(diag.AtGlobal(g, "PTX cannot initialise @%s, which is in shared memory", g.Name()).
 			WithHint("initialise it with undef, and fill it in the kernel"))
 	}
@@ -95,6 +95,14 @@ func (im *image) put(v ir.Value, offset uint64) {
 				im.put(member, offset+im.layout.Offset(t, i))
 			}
 		}
+	case widensAddress(f, im.layout, v):
+		im.put(f.Arg(v, 0), offset)
+	case !t.IsScalar() || !FitsRegister(t):
+		number := foldOperation(f, im.layout, v)
+		if number == ir.None {
+			panic(unknowable(f, v))
+		}
+		im.put(number, offset)
 	default:
 		address, size := evaluate(f, im.layout, v), im.layout.StoreSize(t)
 		if room := im.room(offset, size); address.global == nil {

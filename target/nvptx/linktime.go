@@ -1,8 +1,11 @@
 package nvptx
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -18,12 +21,47 @@ func evaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) linkAddress {
 	a, ok := tryEvaluate(f, layout, v)
 	switch g := f.Owner(); {
 	case !ok:
-		panic(diag.AtGlobal(g, "the initialiser of @%s has a %s that cannot be worked out before the module is loaded", g.Name(), f.Op(v)).
-			WithHint("PTX allows only numbers, and an address plus a number"))
+		panic(unknowable(f, v))
 	case a.global != nil && a.global.Kind() == ir.Variable && a.global.Space() != Global && a.global.Space() != Const:
 		panic(diag.AtGlobal(g, "the initialiser of @%s names @%s, but PTX allows only global and constant memory there", g.Name(), a.global.Name()))
 	}
 	return a
+}
+
+func unknowable(f *ir.Body, v ir.Value) *diag.Diagnostic {
+	return diag.AtGlobal(f.Owner(), "the initialiser of @%s has a %s that cannot be worked out before the module is loaded", f.Owner().Name(), f.Op(v)).
+		WithHint("PTX allows only numbers, and an address plus a number")
+}
+
+// widensAddress reports whether v is a scalar with the bytes of its operand, and zeros after them.
+func widensAddress(f *ir.Body, layout *datalayout.Layout, v ir.Value) bool {
+	if op := f.Op(v); op != ir.OpPtrToInt && op != ir.OpIntToPtr && op != ir.OpZExt || !f.Type(v).IsScalar() {
+		return false
+	}
+	from := layout.Bits(f.Type(f.Arg(v, 0)))
+	return from%8 == 0 && from < layout.Bits(f.Type(v))
+}
+
+// foldOperation returns the constant that an expression of numbers gives, or None.
+func foldOperation(f *ir.Body, layout *datalayout.Layout, v ir.Value) ir.Value {
+	args := slices.Clone(f.Args(v))
+	for i, arg := range args {
+		switch t := f.Type(arg); {
+		case f.Op(arg).IsConstant():
+		case !t.IsScalar() || t.IsPointer() || !FitsRegister(t):
+			args[i] = foldOperation(f, layout, arg)
+		default:
+			a := evaluate(f, layout, arg)
+			if a.global != nil {
+				return ir.None
+			}
+			args[i] = f.SignedConst(t, a.offset)
+		}
+		if args[i] == ir.None {
+			return ir.None
+		}
+	}
+	return fold.New(layout, f).Eval(v, args)
 }
 
 func tryEvaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) (a linkAddress, ok bool) {
@@ -31,7 +69,11 @@ func tryEvaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) (a linkAddre
 	if !t.IsScalar() || !FitsRegister(t) {
 		return a, false
 	}
-	switch op := f.Op(v); op {
+	op := f.Op(v)
+	if op.IsConversion() && (f.Type(f.Arg(v, 0)).IsVector() || !FitsRegister(f.Type(f.Arg(v, 0)))) {
+		op = ir.OpInvalid // only the folder holds such an operand
+	}
+	switch op {
 	case ir.OpGlobal:
 		return linkAddress{global: f.Global(v)}, true
 	case ir.OpConst, ir.OpUndef:
@@ -56,6 +98,9 @@ func tryEvaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) (a linkAddre
 		return a, a.global == nil || layout.Bits(t) <= from && layout.Bits(t)%8 == 0
 	case ir.OpAdd, ir.OpPtrAdd, ir.OpSub, ir.OpMul:
 		return combine(op, evaluate(f, layout, f.Arg(v, 0)), evaluate(f, layout, f.Arg(v, 1)))
+	}
+	if folded := foldOperation(f, layout, v); folded != ir.None {
+		return tryEvaluate(f, layout, folded)
 	}
 	return a, false
 }

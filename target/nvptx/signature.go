@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/ir"
@@ -52,12 +53,7 @@ func (m *moduleWriter) slot(t ir.Type, attrs ir.Param, abi convention) slot {
 		if abi != kernelABI {
 			s.size = max(s.size, 4)
 		}
-		if attrs.Attrs.Has(ir.SExt) {
-			s.ext = signExtended
-		} else if attrs.Attrs.Has(ir.ZExt) {
-			s.ext = zeroExtended
-		}
-		s.align = s.size
+		s.align, s.ext = s.size, extensionOf(attrs)
 		return s
 	default:
 		s.size, s.align = m.layout.Size(t), m.layout.Align(t)
@@ -70,6 +66,17 @@ func (m *moduleWriter) slot(t ir.Type, attrs ir.Param, abi convention) slot {
 	}
 	s.align = min(s.align, maxParamAlign)
 	return s
+}
+
+// extensionOf returns how the attributes ask for a narrow integer to fill its slot.
+func extensionOf(attrs ir.Param) extension {
+	switch {
+	case attrs.Attrs.Has(ir.SExt):
+		return signExtended
+	case attrs.Attrs.Has(ir.ZExt):
+		return zeroExtended
+	}
+	return 0
 }
 
 // roundedSize returns the size of the smallest access that holds width bits.
@@ -106,6 +113,24 @@ func (s *signature) ofFunction(m *moduleWriter, g *ir.Global) {
 
 func (s *signature) isTooLarge() bool {
 	return s.result.size > limit.ParamSize || slices.ContainsFunc(s.params, func(p slot) bool { return p.size > limit.ParamSize })
+}
+
+// checkParamSpace refuses a kernel whose parameters take more bytes than a launch on the target can pass.
+func (e *emitter) checkParamSpace() {
+	const small, large = 4352, 32764
+	g, total := e.f.Owner(), uint64(0)
+	for _, p := range e.signature.params {
+		if p.size > 0 {
+			total = datalayout.AlignUp(total, p.align) + p.size
+		}
+	}
+	switch {
+	case total > large:
+		panic(diag.AtGlobal(g, "the parameters of the kernel @%s take %d bytes, and a launch can pass %d", g.Name(), total, large).
+			WithHint("put the data in global memory, and pass a pointer"))
+	case total > small:
+		e.require(ir.None, "a kernel with more than "+strconv.Itoa(small)+" bytes of parameters", 70, 81)
+	}
 }
 
 func appendExtent(out []byte, size uint64) []byte {

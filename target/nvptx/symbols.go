@@ -3,6 +3,7 @@ package nvptx
 import (
 	"hash/fnv"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ptxc/ptxc/ir"
@@ -24,8 +25,8 @@ func (m *moduleWriter) collectSymbols() {
 	for _, g := range module.Globals() {
 		s := &m.symbols[g.Index()]
 		if s.name = identifier(g.Name()); s.name != g.Name() {
-			for module.Lookup(s.name) != nil || taken[s.name] {
-				s.name += "$"
+			for suffix := "$"; module.Lookup(s.name) != nil || taken[s.name]; suffix = strconv.Itoa(g.Index()) {
+				s.name += suffix
 			}
 			if taken == nil {
 				taken = map[string]bool{}
@@ -47,7 +48,7 @@ func (m *moduleWriter) noteUses(user *ir.Global) {
 		s := &m.symbols[g.Index()]
 		s.users++
 		s.home = nil
-		if s.users == 1 && user.Kind() == ir.Function && g.Kind() == ir.Variable && g.Space() == Shared && g.Linkage().IsLocal() {
+		if s.users == 1 && user.Kind() == ir.Function && isPrivateShared(g) {
 			s.home = user
 		}
 		if g.Kind() == ir.Function {
@@ -67,6 +68,11 @@ func (m *moduleWriter) noteUses(user *ir.Global) {
 	}
 }
 
+// isPrivateShared reports whether g is a shared variable that only IR can name, and not inline assembly too.
+func isPrivateShared(g *ir.Global) bool {
+	return g.Kind() == ir.Variable && g.Space() == Shared && g.Linkage().IsLocal() && !g.Attrs().Has(ir.Used)
+}
+
 func (m *moduleWriter) noteAddresses(f *ir.Body, values []ir.Value) {
 	for _, v := range values {
 		switch f.Op(v) {
@@ -83,7 +89,7 @@ func isNameByte(c byte) bool {
 }
 
 // reservedWords look like identifiers, but ptxas does not take them for one.
-var reservedWords = [...]string{"", "_", "$", "WARP_SZ", "function_name", "inlined_at"}
+var reservedWords = [...]string{"", "_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"}
 
 // identifier spells a name as PTX allows. It depends on the name alone, so modules that are compiled apart agree.
 func identifier(name string) string {

@@ -159,7 +159,7 @@ func (e *emitter) appendConstant(v ir.Value) {
 	f := e.f
 	switch t, op := f.Type(v), f.Op(v); {
 	case op == ir.OpGlobal:
-		e.operands = append(e.operands, operand{kind: globalSymbol, class: e.class(t), id: uint32(f.Global(v).Index())})
+		e.operands = append(e.operands, e.symbolOf(v))
 	case op == ir.OpUndef || op == ir.OpZero:
 		kind := integer
 		if op == ir.OpUndef {
@@ -176,6 +176,11 @@ func (e *emitter) appendConstant(v ir.Value) {
 	default:
 		panic("the " + op.String() + " of type " + t.String() + " has no register")
 	}
+}
+
+// symbolOf returns the name of the global whose address v is.
+func (e *emitter) symbolOf(v ir.Value) operand {
+	return operand{kind: globalSymbol, class: e.class(e.f.Type(v)), id: uint32(e.f.Global(v).Index())}
 }
 
 func (e *emitter) appendLimbs(n *big.Int, t ir.Type) {
