@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func addressParamsOf(u *pass.Unit, g *ir.Global) {
 		param := f.Arg(v, 1)
 		i := f.Index(param)
 		if loaded[i] == ir.None {
-			align := max(g.Param(i).StackAlign, u.Layout.Align(params[i]))
+			align := cmp.Or(g.Param(i).StackAlign, u.Layout.Align(params[i]))
 			g.SetParam(i, ir.Param{Attrs: ir.ByVal | ir.NoWrite, Pointee: params[i], Align: align, StackAlign: g.Param(i).StackAlign})
 			f.SetType(param, ir.Ptr)
 			loaded[i] = f.Before(f.First(ir.Entry)).Load(params[i], param, align)
