@@ -69,9 +69,7 @@ func (s *spaceInference) seed() (found bool) {
 			case ir.OpAddrSpaceCast:
 				p.space, p.twin = f.Type(f.Arg(v, 0)).Space(), f.Arg(v, 0)
 			case ir.OpIntToPtr:
-				if s.isGlobalAddress(f.Arg(v, 0), inKernel) {
-					p.space = nvptx.Global
-				}
+				p.space = s.spaceOfAddress(f.Arg(v, 0), inKernel)
 			default:
 				if inKernel && s.comesFromHost(v) {
 					p.space = nvptx.Global
@@ -96,37 +94,6 @@ func (s *spaceInference) comesFromHost(v ir.Value) bool {
 	}
 	ptr := s.baseOf(f.Arg(v, 0))
 	return f.Op(ptr) == ir.OpAddrSpaceCast && f.Type(f.Arg(ptr, 0)).Space() == nvptx.Param
-}
-
-// isGlobalAddress reports whether the integer n is a kernel's parameter, or one global pointer plus plain numbers.
-func (s *spaceInference) isGlobalAddress(n ir.Value, inKernel bool) bool {
-	const maxTerms = 16
-	f, pointers := s.f, 0
-	if f.Op(n) == ir.OpParam {
-		return inKernel && f.Type(n) == s.w.Layout.IntPtr(ir.Ptr)
-	}
-	// Only sums lead to the pointer. One that is met through any other arithmetic leaves the space in doubt.
-	type term struct {
-		v     ir.Value
-		added bool
-	}
-	terms := append(make([]term, 0, maxTerms+2), term{n, true})
-	for i := 0; i < len(terms); i++ {
-		switch t, op := terms[i], f.Op(terms[i].v); {
-		case len(terms) > maxTerms, op == ir.OpPhi, op == ir.OpSelect:
-			return false
-		case op == ir.OpPtrToInt:
-			ptr := s.baseOf(f.Arg(t.v, 0))
-			if pointers++; !t.added || f.Type(ptr) != ir.Ptr || s.pointers[ptr].space != nvptx.Global {
-				return false
-			}
-		case op.IsArithmetic() || op.IsConversion():
-			for j, arg := range f.Args(t.v) {
-				terms = append(terms, term{arg, t.added && (op == ir.OpAdd || op == ir.OpSub && j == 0)})
-			}
-		}
-	}
-	return pointers == 1
 }
 
 // solve narrows the guesses until they agree. Each falls at most twice: to one space, and then to Generic.
