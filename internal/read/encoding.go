@@ -1,20 +1,14 @@
 package read
 
 import (
-	"bytes"
 	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// decode returns the text in UTF-8 without a byte-order mark. Only UTF-16 is copied.
+// decode returns the text without a byte-order mark, and in UTF-8 if the mark says UTF-16.
 func decode(data []byte) (string, error) {
-	if bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")) {
-		var err error
-		if data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err != nil {
-			return "", err
-		}
-	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	return unsafe.String(unsafe.SliceData(data), len(data)), nil
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return unsafe.String(unsafe.SliceData(text), len(text)), err
 }

@@ -213,8 +213,15 @@ func TestMetadata(t *testing.T) {
 			t.Errorf("reader %d: line (-want +got):\n%s", reader, diff)
 		}
 		ftz, _ := m.Flag("nvvm-reflect-ftz")
-		got := []any{f.AliasClass(load), f.Flags(load), f.Unroll(f.Next(load)), ftz, f.Owner().Loc().Line, int(f.Pos(load))}
-		if diff := cmp.Diff([]any{"root\x00int\x00", ir.Invariant, ir.Unroll(4), "1", uint32(3), strings.Index(withMetadata, "load") + 1}, got); diff != "" {
+		type facts struct {
+			Class, FTZ string
+			Flags      ir.Flags
+			Unroll     ir.Unroll
+			Line       uint32
+			Pos        int
+		}
+		got := facts{f.AliasClass(load), ftz, f.Flags(load), f.Unroll(f.Next(load)), f.Owner().Loc().Line, int(f.Pos(load))}
+		if diff := cmp.Diff(facts{"root\x00int\x00", "1", ir.Invariant, 4, 3, strings.Index(withMetadata, "load") + 1}, got); diff != "" {
 			t.Errorf("reader %d (-want +got):\n%s", reader, diff)
 		}
 	}
@@ -231,6 +238,7 @@ func TestEncodings(t *testing.T) {
 	want := printed(t, withMetadata, read.Options{})
 	for name, text := range map[string]string{
 		"CRLF":             strings.ReplaceAll(withMetadata, "\n", "\r\n"),
+		"CR":               "; a comment\r" + strings.ReplaceAll(withMetadata, "\n", "\r"),
 		"tabs":             strings.ReplaceAll(withMetadata, " ", "\t"),
 		"no final newline": strings.TrimSpace(withMetadata),
 		"BOM":              "\uFEFF" + withMetadata,

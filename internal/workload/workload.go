@@ -107,7 +107,7 @@ t#:
 b#:
   %x# = phi i32 [ %x^, %b^ ], [ %m#, %t# ]`)
 	}
-	w.finish(fmt.Sprint("%x", n/7))
+	w.finish(fmt.Sprintf("%%x%d", n/7))
 }
 
 func loopNest(w *writer, n int) {

@@ -134,6 +134,7 @@ func (e *emitter) receiveValue(symbol operand, s *slot, v ir.Value) {
 		e.receiveScalar(symbol, s, v)
 		return
 	}
+	e.chargeCopy(s)
 	d := e.defineAll(v)
 	for pieces := e.piecesOf(s); len(pieces) > 0; {
 		p, count := pieces[0], 1
@@ -215,6 +216,7 @@ func (e *emitter) sendValue(symbol operand, s *slot, v ir.Value) {
 		e.sendScalar(symbol, s, v)
 		return
 	}
+	e.chargeCopy(s)
 	parts := e.parts(v)
 	var carry operand // the low bits of a byte that two pieces share
 	for pieces := e.piecesOf(s); len(pieces) > 0; {
@@ -286,6 +288,7 @@ func (e *emitter) sendBits(symbol operand, p piece, align uint64, o, carry opera
 
 // sendCopy fills the slot of a byval argument from the memory at ptr.
 func (e *emitter) sendCopy(call ir.Value, symbol operand, s *slot, ptr ir.Value, align uint64) {
+	e.chargeCopy(s)
 	ptr = e.specificPointer(ptr)
 	source, space := e.addressAt(ptr, 0), e.space(call, e.f.Type(ptr).Space())
 	align = min(align, s.align, vectorAlign)

@@ -133,6 +133,14 @@ func (e *emitter) checkParamSpace() {
 	}
 }
 
+// chargeCopy bounds how much text a few words of IR can ask for, since PTX has no loop that copies a parameter.
+func (e *emitter) chargeCopy(s *slot) {
+	if s.size > limit.LargeParam && e.copied.Add(s.size) > limit.ParamTraffic {
+		panic(diag.At(e.unit.Module.Source(), 0, "the copies of parameters and results above %d bytes are past the limit of %d bytes for a module",
+			limit.LargeParam, limit.ParamTraffic).WithHint("pass large values through a pointer"))
+	}
+}
+
 func appendExtent(out []byte, size uint64) []byte {
 	return append(appendInt(append(out, '['), int64(size)), ']')
 }

@@ -3,6 +3,7 @@ package nvptx
 import (
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/diag"
@@ -10,13 +11,14 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// moduleWriter holds what all functions share. It does not change while they are written.
+// moduleWriter holds what all functions share. But for one counter, it does not change while they are written.
 type moduleWriter struct {
 	unit    *pass.Unit
 	target  *Target
 	layout  *datalayout.Layout
 	symbols []symbol // by Global.Index
 	lines   *lineTable
+	copied  atomic.Uint64 // bytes of large parameters
 	tag     string
 	version int // the PTX version that all written so far needs
 

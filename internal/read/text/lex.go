@@ -155,7 +155,7 @@ func nameEnd(src string, i int) int {
 
 // lineEnd returns the offset of the next line break, or the end of the text.
 func lineEnd(src string, i int) int {
-	if n := strings.IndexByte(src[i:], '\n'); n >= 0 {
+	if n := strings.IndexAny(src[i:], "\r\n"); n >= 0 {
 		return i + n
 	}
 	return len(src)

@@ -92,7 +92,7 @@ func (s *bodySkipper) nearest(src string, from int) int {
 
 // inComment reports whether text, which holds no landmark, ends within a comment.
 func inComment(text string) bool {
-	for i := len(text) - 1; i >= 0 && text[i] != '\n'; i-- {
+	for i := len(text) - 1; i >= 0 && text[i] != '\n' && text[i] != '\r'; i-- {
 		if text[i] == ';' {
 			return true
 		}
