@@ -10,7 +10,7 @@ const (
 	ValueScalars = 1 << 16 // scalars in one SSA value
 	ParamSize    = 1 << 20 // bytes in a parameter or a result
 	LargeParam   = 4 << 10 // bytes from which a parameter or a result counts towards ParamTraffic
-	ParamTraffic = 1 << 22 // bytes of those that all calls and returns of a module copy
+	ParamTraffic = 1 << 20 // bytes of those that all calls and returns of a module copy
 	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
 
