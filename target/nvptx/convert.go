@@ -21,6 +21,8 @@ func (e *emitter) convert(v ir.Value) {
 		e.convertFloat(v)
 	case e.bits(to) < e.bits(from) && e.raw(x).isImmediate(): // an immediate has no junk
 		e.bind(v, e.resize(e.raw(x), e.bits(to), e.class(to), true))
+	case e.bits(to) < e.bits(from) && e.class(to) == e.class(from) && !f.Op(x).IsArithmetic():
+		e.bind(v, e.asBits(e.value(x)))
 	case e.bits(to) < e.bits(from):
 		o := e.value(x)
 		e.bind(v, e.resize(o, o.class.bits(), e.class(to), false).known(0))

@@ -41,6 +41,9 @@ func (e *emitter) resize(o operand, bits int, to class, signed bool) operand {
 		o = e.temp(to, opcode{"selp", to.untyped()}, immediate(to, -1), immediate(to, 0), o)
 	case o.class == pred:
 		o = e.temp(to, opcode{"selp", to.untyped()}, immediate(to, 1), immediate(to, 0), o)
+	case o.class == b16 && to == b64 && !signed && o.ext&zeroExtended == 0:
+		// In one step, ptxas would take an address p + zext(x + 1) for p + x + 1, as if nothing wrapped.
+		return e.resize(e.resize(o, bits, b32, false), 32, to, false)
 	case bits == 8 && to != b16 && o.ext&extensionFor(signed) == 0:
 		from := ".u8"
 		if signed {
@@ -74,22 +77,20 @@ var intOps = [...]struct {
 	name          string
 	signed, exact bool // exact: junk in the operands would change the result
 }{
-	ir.OpAdd:     {"add", true, false},
-	ir.OpSub:     {"sub", true, false},
-	ir.OpMul:     {"mul.lo", true, false},
-	ir.OpUDiv:    {"div", false, true},
-	ir.OpSDiv:    {"div", true, true},
-	ir.OpURem:    {"rem", false, true},
-	ir.OpSRem:    {"rem", true, true},
-	ir.OpAbs:     {"abs", true, true},
-	ir.OpSMin:    {"min", true, true},
-	ir.OpSMax:    {"max", true, true},
-	ir.OpUMin:    {"min", false, true},
-	ir.OpUMax:    {"max", false, true},
-	ir.OpSAddSat: {"add.sat", true, true},
-	ir.OpSSubSat: {"sub.sat", true, true},
-	ir.OpSMulHi:  {"mul.hi", true, true},
-	ir.OpUMulHi:  {"mul.hi", false, true},
+	ir.OpAdd:    {"add", true, false},
+	ir.OpSub:    {"sub", true, false},
+	ir.OpMul:    {"mul.lo", true, false},
+	ir.OpUDiv:   {"div", false, true},
+	ir.OpSDiv:   {"div", true, true},
+	ir.OpURem:   {"rem", false, true},
+	ir.OpSRem:   {"rem", true, true},
+	ir.OpAbs:    {"abs", true, true},
+	ir.OpSMin:   {"min", true, true},
+	ir.OpSMax:   {"max", true, true},
+	ir.OpUMin:   {"min", false, true},
+	ir.OpUMax:   {"max", false, true},
+	ir.OpSMulHi: {"mul.hi", true, true},
+	ir.OpUMulHi: {"mul.hi", false, true},
 }
 
 func (e *emitter) intOperation(v ir.Value) {
@@ -103,6 +104,10 @@ func (e *emitter) intOperation(v ir.Value) {
 	}
 	if f.Op(v) == ir.OpMul && t == ir.I64 && e.isHot(v) && e.raw(f.Arg(v, 1)).kind == register {
 		e.multiplyHalves(v)
+		return
+	}
+	if t == ir.I16 && (f.Op(v) == ir.OpAbs || f.Op(v) == ir.OpSub && f.IsZero(f.Arg(v, 0)) && !f.Flags(v).Has(ir.NSW)) {
+		e.negateShort(v)
 		return
 	}
 	row := &intOps[f.Op(v)]
@@ -120,6 +125,22 @@ func (e *emitter) intOperation(v ir.Value) {
 		}
 	}
 	e.bind(v, e.temp(e.class(t), name, sources[:f.NumArgs(v)]...))
+}
+
+// negateShort writes abs or 0 - x in 32 bits. In 16, ptxas extends the result for -32768 to +32768.
+func (e *emitter) negateShort(v ir.Value) {
+	f, name := e.f, "neg.s32"
+	if f.Op(v) == ir.OpAbs {
+		name = "abs.s32"
+	}
+	x := e.resize(e.value(f.Arg(v, f.NumArgs(v)-1)), 16, b32, f.Op(v) == ir.OpAbs)
+	e.bind(v, e.resize(e.temp(b32, opcode{name}, x), 32, b16, false))
+}
+
+// asBits copies o, which may hold the result of a float instruction, ahead of a store that is narrower than the
+// register. Without the copy ptxas stores the float's value, rounded to an integer, and not its low bits.
+func (e *emitter) asBits(o operand) operand {
+	return e.temp(o.class, opcode{"mov", o.class.untyped()}, o)
 }
 
 func (e *emitter) wideProduct(v ir.Value) {

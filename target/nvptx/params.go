@@ -273,7 +273,7 @@ func (e *emitter) sendVector(address operand, size uint64, parts []operand) {
 // stores again if it starts there.
 func (e *emitter) sendBits(symbol operand, p piece, align uint64, o, carry operand) operand {
 	c := max(o.class, b32)
-	o = e.inRegister(e.resize(e.usable(o), min(int(p.width), o.class.bits()), c, false))
+	o = e.asBits(e.resize(e.usable(o), min(int(p.width), o.class.bits()), c, false))
 	for at := p.offset &^ 7; at < p.offset+p.width; {
 		size := chunkSize(at, p.offset+p.width, align)
 		chunk := e.resize(e.shifted(o, int64(p.offset)-int64(at)), c.bits(), b32, false)

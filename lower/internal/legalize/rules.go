@@ -88,7 +88,7 @@ func hasInteger(op ir.Op, t ir.Type) bool {
 		return t == ir.I32 || t == ir.I64
 	case ir.OpSMulHi, ir.OpUMulHi:
 		return t == ir.I16 || t == ir.I32 || t == ir.I64
-	case ir.OpFShl, ir.OpFShr, ir.OpBSwap, ir.OpSAddSat, ir.OpSSubSat:
+	case ir.OpFShl, ir.OpFShr, ir.OpBSwap: // not the saturating sums, in which ptxas cancels terms as if they wrapped
 		return t == ir.I32
 	}
 	return false
