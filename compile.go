@@ -115,6 +115,7 @@ func (c *compilation) linkLibraries(u *pass.Unit) {
 	}
 	if modules != nil {
 		link.Needed(u, modules...)
+		c.target.FollowFeatures(u.Module)
 	}
 }
 

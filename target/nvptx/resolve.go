@@ -114,17 +114,22 @@ func (t *Target) resolveVersion(r Request, m *ir.Module) {
 		t.PTX, t.PinPTX = asked, true
 		return
 	}
+	if t.FollowFeatures(m); t.PTX < least && hasInlineAsm(m) {
+		t.PTX = inlineAsmPTX
+	}
+	t.PTX = max(t.PTX, least)
+}
+
+// FollowFeatures raises the PTX version to the highest that m's functions were compiled for, unless it is pinned.
+// Their inline assembly may need it.
+func (t *Target) FollowFeatures(m *ir.Module) {
 	previous := ""
 	for _, g := range m.Globals() {
-		if features, _ := g.Property("target-features"); features != previous {
+		if features, _ := g.Property("target-features"); features != previous && !t.PinPTX {
 			hinted, _ := parseFeatures(features)
-			asked, previous = max(asked, hinted), features
+			t.PTX, previous = max(t.PTX, hinted), features
 		}
 	}
-	if asked < least && hasInlineAsm(m) {
-		asked = inlineAsmPTX
-	}
-	t.PTX = max(asked, least)
 }
 
 // parseFeatures returns the highest PTX version in a list such as "+ptx87,+sm_90", and the first unknown feature.
