@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -73,25 +74,28 @@ func (l *lowering) answer(m *ir.Module, question string) uint64 {
 	return 0
 }
 
-// constantString returns the C string at the start of the variable that ptr points to.
+// constantString returns the C string that ptr points to in a variable.
 func constantString(f *ir.Body, ptr ir.Value) (string, bool) {
+	ptr, offset := analysis.BaseOffset(f, ptr)
 	for f.Op(ptr) == ir.OpAddrSpaceCast {
-		ptr = f.Arg(ptr, 0)
+		base, step := analysis.BaseOffset(f, f.Arg(ptr, 0))
+		ptr, offset = base, offset+step
 	}
 	if f.Op(ptr) != ir.OpGlobal || f.Global(ptr).Kind() != ir.Variable || !f.Global(ptr).IsDefined() {
 		return "", false
 	}
 	data := f.Global(ptr).Body()
 	root := data.Root()
-	if t := data.Type(root); t.Kind() != ir.ArrayKind || t.Elem() != ir.I8 {
+	if t := data.Type(root); t.Kind() != ir.ArrayKind || t.Elem() != ir.I8 || uint64(offset) >= uint64(t.Len()) {
 		return "", false
 	}
 	if data.Op(root) == ir.OpBytes {
-		text, _, _ := strings.Cut(data.Image(root), "\x00")
+		text, _, _ := strings.Cut(data.Image(root)[offset:], "\x00")
 		return text, true
 	}
 	var text []byte
-	for _, member := range data.Args(root) {
+	members := data.Args(root)
+	for _, member := range members[min(int(offset), len(members)):] {
 		c, ok := data.Uint(member)
 		if !ok || c == 0 {
 			return string(text), ok

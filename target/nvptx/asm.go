@@ -77,6 +77,9 @@ func (e *emitter) constraintClass(v ir.Value, constraint string, t ir.Type) clas
 		if !strings.Contains(constraint, row.letter) || constraint[0] == '{' {
 			continue
 		}
+		if row.class == b32 && !t.IsAggregate() && e.bits(t) == 64 && strings.ContainsAny(constraint, "ldN") {
+			continue // a later alternative holds all of it
+		}
 		if row.class == b128 {
 			e.require(v, "a 128-bit operand of inline assembly", 70, 83)
 		}
