@@ -54,6 +54,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions(target)}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
+		{Name: "system-calls", Module: wrapSystemCalls},
 		{Name: "check-libdevice", Module: warnOfMissingLibdevice},
 	}
 }
