@@ -53,6 +53,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
 		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions(target)}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
+		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
 		{Name: "system-calls", Module: wrapSystemCalls},
 		{Name: "check-libdevice", Module: warnOfMissingLibdevice},

@@ -131,7 +131,7 @@ func (l *legalizer) hasPacked(op ir.Op, t ir.Type) bool {
 	switch op {
 	case ir.OpAnd, ir.OpOr, ir.OpXor:
 		return true
-	case ir.OpAdd, ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
+	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax: // ptxas may drop a constant operand of add.s16x2
 		return t.Elem() == ir.I16 && l.target.Has(90, 80)
 	case ir.OpFCmp, ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint:
 		return false
