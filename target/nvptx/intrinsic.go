@@ -23,7 +23,7 @@ func (e *emitter) intrinsic(v ir.Value) {
 		panic(diag.AtValue(e.f, v, "%s needs %v; the target is %v", site.Name, need, nvvm.Arch{SM: e.target.SM, Variant: e.target.Variant}))
 	}
 	e.require(v, site.Name, form.Need.SM, form.Need.PTX)
-	e.template(v, e.inDialect(v, form.Spell(e.f, v, e.layout)))
+	e.template(v, e.safeBarrier(e.inDialect(v, form.Spell(e.f, v, e.layout))))
 }
 
 // inDialect deals with the instructions that later versions of PTX spell differently or lack.

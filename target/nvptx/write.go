@@ -3,6 +3,7 @@ package nvptx
 import (
 	"slices"
 	"strconv"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ptxc/ptxc/datalayout"
@@ -22,6 +23,8 @@ type moduleWriter struct {
 	tag     string
 	version int // the PTX version that all written so far needs
 
+	callsMayYield func() bool // worked out for the first barrier
+
 	// localPrefix starts the names of parameters and labels if a global has a name like theirs.
 	localPrefix string
 }
@@ -31,6 +34,7 @@ func Write(u *pass.Unit, target *Target) (ptx []byte, kernels []string) {
 	m := &moduleWriter{unit: u, target: target, layout: u.Layout, version: target.PTX}
 	functions := u.Functions()
 	m.collectSymbols()
+	m.callsMayYield = sync.OnceValue(m.hasYieldingCallee)
 	m.lines = collectLines(functions, target)
 	variables := m.orderVariables()
 	front := m.appendVariables(m.appendDeclarations(nil), variables)
