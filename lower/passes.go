@@ -21,6 +21,7 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 		{Name: "aliases", Module: resolveAliases},                      // so that calls through them are direct
 		{Name: "kernel-calls", Module: redirectKernelCalls},            // before a kernel's launch bounds are relied on
 		{Name: "stored-params", Level: 1, Module: addressStoredParams}, // before stack slots are split
+		{Name: "printf", Module: definePrintf},                         // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},
 		{Name: "canonicalize", Func: opt.Canonicalize},
 		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first

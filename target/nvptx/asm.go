@@ -56,6 +56,11 @@ func (e *emitter) inlineAsm(v ir.Value) {
 // hasTiedOperands reports whether inline assembly updates some of its inputs in place.
 func hasTiedOperands(site *ir.Site) bool { return strings.ContainsAny(site.Constraints, "0123456789") }
 
+// declaresLikeUs reports whether inline assembly may declare a register that would hide one of its operands.
+func declaresLikeUs(text string) bool {
+	return strings.Contains(text, ".reg") && (strings.Contains(text, "%r") || strings.Contains(text, "%p"))
+}
+
 func asmOutputs(t ir.Type) []ir.Type {
 	switch t.Kind() {
 	case ir.VoidKind:

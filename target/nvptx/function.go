@@ -25,6 +25,7 @@ type emitter struct {
 	intrinsics *nvvm.Cache
 	minPTX     int
 
+	sigil       string // starts the name of each register
 	registers   [numClasses]uint32
 	spans       []span // by Value
 	operands    []operand
@@ -63,7 +64,7 @@ func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	e.spans = dense.Reset(e.spans, f.NumValues())
 	e.registers, e.minPTX, e.numLabels, e.numCalls, e.lastLoc = [numClasses]uint32{}, 0, 0, 0, nil
 	e.frameSize, e.frameAlign, e.intrinsics = 0, 1, pass.State[nvvm.Cache](w)
-	e.ftz = ""
+	e.ftz, e.sigil = "", "%"
 	if FlushesFloats(g) {
 		e.ftz = ".ftz"
 	}
@@ -130,7 +131,7 @@ func (e *emitter) prologue() {
 	}
 	for c, count := range e.registers {
 		if count > 0 {
-			e.write("\t.reg ", classes[c].untyped, " \t", classes[c].prefix, "<")
+			e.write("\t.reg ", classes[c].untyped, " \t", e.sigil, classes[c].prefix, "<")
 			e.writeInt(int(count) + 1)
 			e.write(">;\n")
 		}

@@ -23,11 +23,11 @@ var classes = [numClasses]struct {
 	bits                      int
 	untyped, signed, unsigned string
 }{
-	pred: {"%p", 1, ".pred", "", ""},
-	b16:  {"%rs", 16, ".b16", ".s16", ".u16"},
-	b32:  {"%r", 32, ".b32", ".s32", ".u32"},
-	b64:  {"%rd", 64, ".b64", ".s64", ".u64"},
-	b128: {"%rq", 128, ".b128", "", ""},
+	pred: {"p", 1, ".pred", "", ""},
+	b16:  {"rs", 16, ".b16", ".s16", ".u16"},
+	b32:  {"r", 32, ".b32", ".s32", ".u32"},
+	b64:  {"rd", 64, ".b64", ".s64", ".u64"},
+	b128: {"rq", 128, ".b128", "", ""},
 }
 
 func classFor(bits int) class {
@@ -188,7 +188,7 @@ func (e *emitter) appendOperand(out []byte, o operand) []byte {
 	}
 	switch o.kind {
 	case register:
-		out = append(out, classes[o.class].prefix...)
+		out = append(append(out, e.sigil...), classes[o.class].prefix...)
 		e.trace.note(o, len(out))
 		out = appendInt(out, int64(o.id))
 	case integer, undefined:

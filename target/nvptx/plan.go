@@ -88,6 +88,9 @@ func (e *emitter) planInstruction(v ir.Value) {
 			e.exposeBits(v)
 		}
 	case ir.OpAsm:
+		if declaresLikeUs(f.Site(v).Name) {
+			e.sigil = "%_"
+		}
 		e.hasTies = e.hasTies || hasTiedOperands(f.Site(v))
 		e.exposeBits(v)
 	case ir.OpBitcast, ir.OpRet, ir.OpExtractElement:
