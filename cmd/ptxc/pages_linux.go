@@ -1,21 +1,40 @@
 package main
 
 import (
+	"runtime"
 	"syscall"
 	"unsafe"
 )
 
-// skipped holds heap that is set aside, and never touched.
-var skipped []byte
+// A huge page takes one fault in place of 512, and faults are a fifth of a compile. The runtime maps its heap in
+// aligned chunks as it grows, which drops any advice given before, and memory that is in use already has small pages.
+// If the runtime should come to work otherwise, only the gain is lost.
+const heapChunk = 4 << 20
 
-// useHugePages has the next 4 MB of heap backed by two page faults instead of a thousand, which for a middling input
-// are a fifth of the run. The runtime maps its heap in aligned chunks, and one that is in use already has small pages. So
-// this skips to a fresh one, and advises the kernel of it. If the runtime should work otherwise, only the gain is lost.
-func useHugePages() {
-	const chunk, largeObject = 4 << 20, 40 << 10 // a large object is taken from the top of the heap
-	skipped = make([]byte, largeObject)
-	top := uintptr(unsafe.Pointer(&skipped[0])) + largeObject
-	left := chunk - top%chunk
-	skipped = make([]byte, left+largeObject)
-	syscall.RawSyscall(syscall.SYS_MADVISE, top+left, chunk, syscall.MADV_HUGEPAGE)
+// untouched holds heap that is set aside.
+var untouched []byte
+
+func allocateUntouched(size int) (start uintptr) {
+	untouched = make([]byte, size)
+	return uintptr(unsafe.Pointer(&untouched[0]))
+}
+
+func adviseHugePages(start, size uintptr) {
+	syscall.RawSyscall(syscall.SYS_MADVISE, start, size, syscall.MADV_HUGEPAGE)
+}
+
+// skipToHugePages moves on to a fresh chunk of heap, and has it backed by huge pages.
+func skipToHugePages() {
+	const largeObject = 40 << 10 // is taken from the top of the heap
+	top := allocateUntouched(largeObject) + largeObject
+	left := heapChunk - top%heapChunk
+	allocateUntouched(int(left) + largeObject)
+	adviseHugePages(top+left, heapChunk)
+}
+
+// reserveHugePages has the next size bytes of heap backed by huge pages, at the price of collecting the all but empty heap.
+func reserveHugePages(size int) {
+	adviseHugePages(allocateUntouched(size), uintptr(size))
+	untouched = nil
+	runtime.GC()
 }

@@ -2,5 +2,8 @@
 
 package main
 
-// useHugePages does nothing where the kernel takes no such advice.
-func useHugePages() {}
+// Only Linux takes advice on huge pages.
+
+func skipToHugePages() {}
+
+func reserveHugePages(int) {}

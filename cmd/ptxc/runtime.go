@@ -15,28 +15,32 @@ import (
 // ends, so collecting is wasted work until the heap outgrows what the size of the input explains.
 type heapBudget struct {
 	input int // bytes so far
-	set   bool
 }
 
 const (
 	defaultFirstGoal = 4 << 20 // where the runtime first collects; it scales with the GC percentage
-	smallInput       = 16 << 10
+	smallInput       = 5 << 10
+	largeInput       = 1 << 20
 	baseBudget       = 32 << 20
 	budgetPerByte    = 3 // at 6, peak memory on a 16 MB module reaches that of llc
 )
 
 // expect makes room for compiling size more bytes of input.
 func (h *heapBudget) expect(size int) {
+	before := h.input
 	// A small input is done before the first collection, and changing the percentage stops the world.
 	if h.input += size; h.input < smallInput || os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent((baseBudget + budgetPerByte*h.input) / (defaultFirstGoal / 100))
-	if !h.set {
-		h.set = true
-		// The first collection finds this garbage, and later ones come at the usual pace.
+	budget := baseBudget + budgetPerByte*h.input
+	debug.SetGCPercent(budget / (defaultFirstGoal / 100))
+	switch {
+	case before < largeInput && h.input >= largeInput:
+		reserveHugePages(budget / 10 * 9)
+		// The next collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
-		useHugePages()
+	case before < smallInput:
+		skipToHugePages()
 	}
 }
 
