@@ -124,7 +124,7 @@ type cost struct{ clock, cpu, memory float64 }
 func (b bench) measure(compiler, level, input string) (cost, error) {
 	var costs []cost
 	for range runs {
-		command := exec.Command(compiler, level, "-mcpu=sm_90", "-mattr=+ptx87", input, "-o", b.path("out.ptx"))
+		command := exec.Command(compiler, level, "-march=nvptx64", "-mcpu=sm_90", "-mattr=+ptx87", input, "-o", b.path("out.ptx"))
 		command.Stderr = os.Stderr
 		start := time.Now()
 		if err := command.Run(); err != nil {
