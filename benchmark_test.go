@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/ptxc/ptxc/internal/workload"
+	"github.com/ptxc/ptxc/internal/testkit/workload"
 )
 
 func exampleInputs(t testing.TB) []Input {

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/ptxc/ptxc/internal/testtool"
-	"github.com/ptxc/ptxc/internal/workload"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/workload"
 )
 
 func mustCompile(t *testing.T, opts Options, inputs ...Input) *Result {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/datalayout"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/gputest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 func TestMain(m *testing.M) { testtool.Main(m, Example) }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/ptxc/ptxc/internal/irtest"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/ir"
 )
 

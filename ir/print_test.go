@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/ptxc/ptxc/internal/irtest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
 )
 

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/ptxc/ptxc/internal/cmdline"
-	"github.com/ptxc/ptxc/internal/filecheck"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/filecheck"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden outputs in testdata")

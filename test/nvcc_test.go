@@ -8,8 +8,8 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/gputest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 //go:generate clang-22 -x cuda --cuda-device-only --cuda-gpu-arch=sm_75 --cuda-feature=+ptx63 -nocudainc -nocudalib -DME=ptxc -DOTHER=nvcc -O2 -S -emit-llvm testdata/nvcc/calls.cu -o testdata/nvcc/calls.ll

@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ptxc/ptxc/internal/limit"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 func TestMain(m *testing.M) { testtool.Main(m, main) }

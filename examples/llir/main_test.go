@@ -6,9 +6,9 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/filecheck"
-	"github.com/ptxc/ptxc/internal/gputest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/filecheck"
+	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 func TestCompile(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ptxc/ptxc/datalayout"
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/link"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/read"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/ir"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/pass"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/tli"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 )
 
 // repeat writes pattern for each i from 1 to n, with # for i and ~ for i - 1.

@@ -7,8 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/read"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/ir"
 )
 

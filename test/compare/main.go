@@ -19,7 +19,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/ptxc/ptxc/internal/workload"
+	"github.com/ptxc/ptxc/internal/testkit/workload"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/gputest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 // In contended, every thread changes neighbouring fields of the same words, so a lost update shows in the totals.

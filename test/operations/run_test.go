@@ -11,8 +11,8 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/gputest"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 // A batch is some suites that make one module.

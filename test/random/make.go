@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/ptxc/ptxc/internal/randomir"
+	"github.com/ptxc/ptxc/internal/testkit/randomir"
 )
 
 func makeCases(args []string) error {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc"
-	"github.com/ptxc/ptxc/internal/randomir"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/randomir"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 func TestMadeCasesBecomeJobs(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/randomir"
+	"github.com/ptxc/ptxc/internal/testkit/randomir"
 )
 
 // work is the main function of a worker. It answers each job on its input with a verdict.

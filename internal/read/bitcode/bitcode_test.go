@@ -14,10 +14,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ptxc/ptxc/internal/diag"
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/internal/read/bitcode"
-	"github.com/ptxc/ptxc/internal/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 
-	"github.com/ptxc/ptxc/internal/irtest"
 	"github.com/ptxc/ptxc/internal/read/llir"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 )
 
 // A sample is a kernel with a loop, and the parts of it that tests break.
