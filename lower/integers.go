@@ -6,11 +6,11 @@ import (
 )
 
 // spaceOfAddress returns the space that the integer n points into: Global for a kernel's parameter, and that of one
-// pointer to which plain numbers were added. Outside global memory the numbers must be constants, since a pointer
-// that is kept as its distance from a stack slot usually leads out of the stack.
+// pointer to which plain numbers were added. A loaded value, an argument or a call's result is no plain number, as it
+// may be the distance to another space. What the host gives a kernel can only be a distance within global memory.
 func (s *spaceInference) spaceOfAddress(n ir.Value, inKernel bool) ir.Space {
 	const maxTerms = 16
-	f, space, varies := s.f, nvptx.Generic, false
+	f, space, usesHostValue := s.f, nvptx.Generic, false
 	if f.Type(n) != s.w.Layout.IntPtr(ir.Ptr) {
 		return nvptx.Generic
 	}
@@ -37,11 +37,14 @@ func (s *spaceInference) spaceOfAddress(n ir.Value, inKernel bool) ir.Space {
 			for j, arg := range f.Args(t.v) {
 				terms = append(terms, term{arg, t.added && (op == ir.OpAdd || j == 0 && movesNearby(f, t.v))})
 			}
-		case op != ir.OpConst:
-			varies = true
+		case op == ir.OpConst, op == ir.OpIntrinsic && f.NumArgs(t.v) == 0: // such as the thread's index
+		case inKernel && s.comesFromHost(t.v):
+			usesHostValue = true
+		default:
+			return nvptx.Generic
 		}
 	}
-	if varies && space != nvptx.Global {
+	if usesHostValue && space != nvptx.Global {
 		return nvptx.Generic
 	}
 	return space

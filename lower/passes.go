@@ -34,6 +34,7 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 func Passes(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
+		{Name: "shared-tables", Module: expandSharedTables}, // while they are generic
 		{Name: "place-globals", Module: placeGlobals},
 		{Name: "reflect", Func: l.finishReflect},
 		{Name: "byval", Func: l.lowerByVal},

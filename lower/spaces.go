@@ -83,7 +83,7 @@ func (s *spaceInference) seed() (found bool) {
 
 func (s *spaceInference) baseOf(ptr ir.Value) ir.Value { return cmp.Or(s.pointers[ptr].base, ptr) }
 
-// comesFromHost reports whether v is a pointer inside one of the kernel's parameters.
+// comesFromHost reports whether v is one of the kernel's parameters, or a member of one.
 func (s *spaceInference) comesFromHost(v ir.Value) bool {
 	f := s.f
 	for f.Op(v) == ir.OpExtractValue {

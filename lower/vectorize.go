@@ -31,6 +31,7 @@ type access struct {
 	size     int64
 	offset   int64
 	relative int32 // the next access with the same base, or 0
+	exits    int32 // how many calls before it in the block may not return
 }
 
 // A run is what may become one access: for each lane, the place in accesses plus one, or 0 for a gap.
@@ -55,15 +56,17 @@ func vectorize(w *pass.Worker, f *ir.Body) {
 
 // collect lists the accesses of b, and reports whether any two share a base.
 func (z *vectorizer) collect(b ir.Block) (promising bool) {
-	f, candidates := z.f, 0
+	f, candidates, exits := z.f, 0, int32(0)
 	z.accesses = z.accesses[:0]
 	for v := range f.Instrs(b) {
 		if f.Effects(v)&(ir.Reads|ir.Writes|ir.Stays) == 0 {
 			continue
 		}
-		a := access{v: v, size: z.mergeableSize(v)}
+		a := access{v: v, size: z.mergeableSize(v), exits: exits}
 		if a.size > 0 {
 			candidates++
+		} else if mayNotReturn(f, v) {
+			exits++
 		}
 		z.accesses = append(z.accesses, a)
 	}
@@ -89,6 +92,10 @@ func (z *vectorizer) collect(b ir.Block) (promising bool) {
 		}
 	}
 	return promising
+}
+
+func mayNotReturn(f *ir.Body, v ir.Value) bool {
+	return f.Op(v).HasSite() && f.CallAttrs(v)&(ir.WillReturn|ir.NoReturn) != ir.WillReturn
 }
 
 func accessedType(f *ir.Body, v ir.Value) ir.Type {
@@ -145,7 +152,7 @@ func (z *vectorizer) gather(i int, window *[2 * widestAccess]int32) (align uint6
 	window[widestAccess] = int32(i + 1)
 	align = z.baseAlign(z.alias.Address(ptr))
 	learn := func(b access) {
-		if f.Align(b.v) > align {
+		if f.Align(b.v) > align && b.exits == a.exits { // an access that may never run promises nothing
 			align, anchor = f.Align(b.v), b.offset
 		}
 	}
@@ -235,8 +242,7 @@ func (z *vectorizer) canSink(from, to int) bool {
 		if v == ir.None {
 			continue
 		}
-		mayNotReturn := f.Op(v).HasSite() && !f.CallAttrs(v).Has(ir.WillReturn)
-		if mayNotReturn || z.alias.MayWrite(v, loc) || z.alias.MayRead(v, loc) {
+		if mayNotReturn(f, v) || z.alias.MayWrite(v, loc) || z.alias.MayRead(v, loc) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
@@ -73,10 +74,11 @@ func (c *intrinsics) placeArguments(v ir.Value, place func(i int, t ir.Type, off
 	site := c.f.Site(v)
 	for i := len(site.Type.Params()); i < c.f.NumArgs(v)-1; i++ {
 		t := c.f.Type(c.f.Arg(v, i))
-		if param := site.Param(i); param.Attrs.Has(ir.ByVal) {
-			t = param.Pointee
+		own := c.layout.Align(t)
+		if param := site.Param(i); param.Attrs.Has(ir.ByVal) { // only the call knows of an alignas in the source
+			t, own = param.Pointee, cmp.Or(param.Align, c.layout.Align(param.Pointee))
 		}
-		size, align = datalayout.AlignUp(size, c.layout.Align(t)), max(align, c.layout.Align(t))
+		size, align = datalayout.AlignUp(size, own), max(align, own)
 		place(i, t, size)
 		size += c.layout.Size(t)
 	}

@@ -22,12 +22,14 @@ func Routines(u *pass.Unit, target *nvptx.Target) {
 	if len(callers) == 0 {
 		return
 	}
+	firstRoutine := u.Module.NumIndices()
 	s.helpers, s.libraries = nil, map[routines.Library]*ir.Module{} // a helper might need the routine that calls it
 	for pending := callers; len(pending) > 0; {
 		added := s.link(pending)
 		u.Each(added, func(w *pass.Worker, g *ir.Global) { opt.Canonicalize(w, g.Body()) })
 		pending = s.rewrite(added)
 	}
+	limitInlining(u, callers, firstRoutine)
 	opt.InlineAlways(u)
 }
 
