@@ -122,12 +122,14 @@ func TestLaunch(t *testing.T) {
 	}
 	one := Dim{X: 1}
 	for failure, config := range map[string]Config{
-		"the grid cannot be {0 0 0}":  Linear(0, 32),
-		"the block cannot be {0 0 0}": Linear(32, 0),
-		"the grid cannot be {1 -1 0}": {Grid: Dim{X: 1, Y: -1}, Block: one},
-		"the block cannot be {1 1":    {Grid: one, Block: Dim{1, 1, math.MaxInt32 + 1}},
-		"-1 bytes of shared memory":   {Grid: one, Block: one, Shared: -1},
-		"shared memory needs CUDA":    {Grid: one, Block: one, Shared: 8},
+		"the grid cannot be {0 0 0}":     Linear(0, 32),
+		"the block cannot be {0 0 0}":    Linear(32, 0),
+		"the grid cannot be {1 -1 0}":    {Grid: Dim{X: 1, Y: -1}, Block: one},
+		"the block cannot be {1 1":       {Grid: one, Block: Dim{1, 1, math.MaxInt32 + 1}},
+		"{1 65536 0}: a GPU has at most": {Grid: Dim{1, 65536, 0}, Block: one},
+		"{1 1 70000}: a GPU has at most": {Grid: Dim{1, 1, 70000}, Block: one},
+		"-1 bytes of shared memory":      {Grid: one, Block: one, Shared: -1},
+		"shared memory needs CUDA":       {Grid: one, Block: one, Shared: 8},
 	} {
 		wantError(t, errorOf(k.Launch(config, arg)), failure)
 	}

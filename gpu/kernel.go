@@ -26,7 +26,7 @@ func (d Dim) valid() bool {
 
 // Config is the shape of a launch.
 type Config struct {
-	Grid   Dim // blocks in the grid; in OpenCL's words, work-groups
+	Grid   Dim // blocks in the grid; in OpenCL's words, work-groups. Y and Z are at most 65,535.
 	Block  Dim // threads in a block; work-items in a work-group
 	Shared int // bytes of dynamic shared memory for each block under CUDA; OpenCL takes [Local] arguments instead
 }
@@ -36,10 +36,16 @@ func Linear(threads, blockSize int) Config {
 	return Config{Grid: Dim{X: (threads + blockSize - 1) / max(blockSize, 1)}, Block: Dim{X: blockSize}}
 }
 
+// maxGridYZ is the hardware's limit. CUDA refuses a larger grid, but OpenCL runs it in parts, in each of which the
+// blocks are numbered from zero again.
+const maxGridYZ = 65535
+
 func (c Config) check(r Runtime) error {
 	switch {
 	case !c.Grid.valid():
 		return fmt.Errorf("the grid cannot be %v", c.Grid)
+	case max(c.Grid.Y, c.Grid.Z) > maxGridYZ:
+		return fmt.Errorf("the grid cannot be %v: a GPU has at most %d blocks in Y and in Z", c.Grid, maxGridYZ)
 	case !c.Block.valid():
 		return fmt.Errorf("the block cannot be %v", c.Block)
 	case c.Shared < 0 || c.Shared > math.MaxInt32:
