@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"embed"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
+	"github.com/ptxc/ptxc/internal/testkit/child"
 	"github.com/ptxc/ptxc/internal/testkit/gputest"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
@@ -80,7 +80,7 @@ func TestFrontEnds(t *testing.T) {
 func needFrontEnd(t *testing.T, extension string) {
 	if extension == ".rs" {
 		args := append(strings.Fields(os.Getenv("RUSTFLAGS")), "--target=nvptx64-nvidia-cuda", "--print=target-libdir")
-		dir, _ := exec.Command(testtool.Path(t, "rustc"), args...).Output()
+		dir, _ := child.Command(t.Context(), testtool.Path(t, "rustc"), args...).Output()
 		if _, err := os.Stat(strings.TrimSpace(string(dir))); err != nil {
 			testtool.Missing(t, "rustc lacks the target nvptx64-nvidia-cuda")
 		}

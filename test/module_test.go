@@ -3,12 +3,12 @@ package test
 import (
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/ptxc/ptxc/internal/testkit/child"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
@@ -17,7 +17,7 @@ const modulePath = "github.com/ptxc/ptxc"
 // output runs a program in dir, with more environment variables, and returns what it prints.
 func output(t *testing.T, dir string, env []string, name string, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), testtool.Path(t, name), args...)
+	cmd := child.Command(t.Context(), testtool.Path(t, name), args...)
 	var stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), env...), &stderr
 	stdout, err := cmd.Output()

@@ -6,11 +6,12 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ptxc/ptxc/internal/testkit/child"
 )
 
 // Interpreter is the program that RunOnCPU needs.
@@ -39,7 +40,9 @@ func RunOnCPU(ctx context.Context, programs ...Program) ([][]byte, error) {
 		fmt.Fprintf(&calls, "call void @launch(ptr @test%d, i32 %d, i64 %d, i64 %d)\n", i, p.Threads, BufferSize, ResultSize)
 	}
 	var problems bytes.Buffer
-	cmd := exec.CommandContext(ctx, Interpreter, append(args, "-")...)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	cmd := child.Command(ctx, Interpreter, append(args, "-")...)
 	cmd.Stdin = strings.NewReader(fmt.Sprintf("%s%sdefine i32 @main() {\n%sret i32 0\n}\n", host, &declarations, &calls))
 	cmd.Stderr = &problems
 	output, err := cmd.Output()

@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	"github.com/ptxc/ptxc/internal/testkit/child"
 )
 
 // asCommand names the environment variable that makes a test binary behave as the program that it tests.
@@ -25,7 +27,7 @@ func Command(t testing.TB, args ...string) *exec.Cmd {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd := child.Command(t.Context(), self, args...)
 	cmd.Env = append(os.Environ(), asCommand+"=1")
 	return cmd
 }

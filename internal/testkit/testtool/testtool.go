@@ -3,11 +3,14 @@ package testtool
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/ptxc/ptxc/internal/testkit/child"
 )
 
 // requireTools names the environment variable that turns a missing program from a skip into a failure.
@@ -37,7 +40,9 @@ func Missing(t testing.TB, reason string) {
 // The test fails unless the program succeeds.
 func Run(t testing.TB, stdin []byte, name string, args ...string) []byte {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), Path(t, name), args...)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	cmd := child.Command(ctx, Path(t, name), args...)
 	var stderr bytes.Buffer
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
 	stdout, err := cmd.Output()
