@@ -4,7 +4,8 @@ import collections
 import json
 import sys
 
-outputs, counts = collections.defaultdict(list), collections.Counter()
+outputs: dict[tuple[str | None, str | None], list[str]] = collections.defaultdict(list)
+counts: collections.Counter[str] = collections.Counter()
 for event in map(json.loads, sys.stdin):
     action, key = event["Action"], (event.get("Package"), event.get("Test"))
     if action == "build-output":

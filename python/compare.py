@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -25,14 +26,16 @@ WORKLOADS = "float32", "float16", "bfloat16", "transformer", "cnn"
 TOLERANCES = {torch.float32: 1e-3, torch.float16: 4e-3, torch.bfloat16: 2e-2}
 SLOWEST_RATIO = 1.03
 
+Step = Callable[[], dict[str, torch.Tensor]]
 
-def kernel_step(dtype):
+
+def kernel_step(dtype: torch.dtype) -> Step:
     """Returns a function that runs each Triton kernel, and returns the results by name."""
     side, bins = 2048, 1 << 18
     x, y, z = (torch.randn(side * side, device="cuda", dtype=dtype) for _ in range(3))
 
-    def step():
-        out = collections.defaultdict(lambda: torch.zeros_like(x))
+    def step() -> dict[str, torch.Tensor]:
+        out: dict[str, torch.Tensor] = collections.defaultdict(lambda: torch.zeros_like(x))
         n = x.numel()
         kernels.add[n // 1024,](x, y, out["add"], n - 3, BLOCK=1024)
         kernels.softmax[n // 1000,](x, out["softmax"], 1000, BLOCK=1024)
@@ -46,7 +49,7 @@ def kernel_step(dtype):
     return step
 
 
-def model_step(name):
+def model_step(name: str) -> Step:
     """Returns a function that runs a compiled model forward and backward, and returns its output and gradients."""
     from torch._inductor import async_compile, config
 
@@ -69,7 +72,7 @@ def model_step(name):
     x, model = x.cuda(), model.to("cuda", x.dtype)
     compiled = torch.compile(model)
 
-    def step():
+    def step() -> dict[str, torch.Tensor]:
         model.zero_grad()
         out = compiled(x)
         torch.manual_seed(1)
@@ -79,7 +82,7 @@ def model_step(name):
     return step
 
 
-def kernel_times(step):
+def kernel_times(step: Step) -> dict[str, float]:
     """Returns the median microseconds on the GPU of each Triton kernel that step runs."""
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
         for _ in range(20):
@@ -87,12 +90,13 @@ def kernel_times(step):
         torch.cuda.synchronize()
     times = collections.defaultdict(list)
     for event in profile.events():
-        if event.device_type == torch.autograd.DeviceType.CUDA and (event.name.startswith("triton_") or hasattr(kernels, event.name)):
+        is_triton = event.name.startswith("triton_") or hasattr(kernels, event.name)
+        if is_triton and event.device_type == torch.autograd.DeviceType.CUDA:
             times[event.name].append(event.time_range.elapsed_us())
     return {name: statistics.median(each) for name, each in times.items()}
 
 
-def serve(ptxc, compiler, workload, results):
+def serve(ptxc: str, compiler: str, workload: str, results: str) -> None:
     """Runs a workload and saves its results. Then it times the workload for each line of standard input."""
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
@@ -110,7 +114,7 @@ def serve(ptxc, compiler, workload, results):
 class Run:
     """A process that serves one workload with one compiler."""
 
-    def __init__(self, ptxc, compiler, workload, directory):
+    def __init__(self, ptxc: str, compiler: str, workload: str, directory: Path) -> None:
         self.cache, self.results = directory / compiler / workload, directory / f"{compiler}-{workload}.pt"
         environment = {
             "TORCHINDUCTOR_COMPILE_THREADS": "4",
@@ -118,19 +122,22 @@ class Run:
             "TRITON_CACHE_DIR": str(self.cache / "triton"),
             "TORCHINDUCTOR_CACHE_DIR": str(self.cache / "inductor"),
         }
-        command = [sys.executable, __file__, ptxc, "--serve", compiler, workload, self.results]
-        self.process = subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        command = [sys.executable, __file__, ptxc, "--serve", compiler, workload, str(self.results)]
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True)
+        assert self.process.stdin and self.process.stdout
+        self.requests, self.replies = self.process.stdin, self.process.stdout
 
-    def ready(self):
-        return bool(self.process.stdout.readline())
+    def ready(self) -> bool:
+        return bool(self.replies.readline())
 
-    def time(self):
-        print(file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
+    def time(self) -> dict[str, float]:
+        print(file=self.requests, flush=True)
+        return json.loads(self.replies.readline())
 
-    def compilers(self):
+    def compilers(self) -> collections.Counter[str]:
         """Counts the kernels in the cache by the compiler that made them."""
-        counts = collections.Counter()
+        counts: collections.Counter[str] = collections.Counter()
         for ptx in self.cache.rglob("*.ptx"):
             metadata = ptx.with_suffix(".json")
             if not metadata.exists():  # torch.compile drops a configuration that ptxas refuses, and says nothing
@@ -140,7 +147,7 @@ class Run:
         return counts
 
 
-def disagreements(workload, stock, ours):
+def disagreements(workload: str, stock: Run, ours: Run) -> Iterator[str]:
     """Yields a message for each result that differs by too much."""
     wanted, identical = torch.load(stock.results), 0
     for name, got in torch.load(ours.results).items():
@@ -152,12 +159,14 @@ def disagreements(workload, stock, ours):
     print(f"{workload}: {identical} of {len(wanted)} results are identical")
 
 
-def compare(ptxc, workloads, directory):
+def compare(ptxc: str, workloads: Sequence[str], directory: Path) -> list[str]:
     """Prints the comparison, and returns the faults."""
     runs = {workload: [Run(ptxc, compiler, workload, directory) for compiler in COMPILERS] for workload in workloads}
-    finished = {workload: pair for workload, pair in runs.items() if all([run.ready() for run in pair])}
+    ready = {workload: [run.ready() for run in pair] for workload, pair in runs.items()}  # waits for every one
+    finished = {workload: pair for workload, pair in runs.items() if all(ready[workload])}
     faults = [f"{workload} failed" for workload in runs if workload not in finished]
-    times, made = [], collections.Counter()
+    times: list[tuple[float, float]] = []
+    made: collections.Counter[str] = collections.Counter()
     for workload, (stock, ours) in finished.items():
         faults += disagreements(workload, stock, ours)
         made += ours.compilers()
@@ -171,16 +180,19 @@ def compare(ptxc, workloads, directory):
             print(f"  {name[:60]:60} {theirs:8.2f} us stock {mine:8.2f} us ptxc {mine / theirs:6.3f}", flush=True)
     for pair in runs.values():
         for run in pair:
-            run.process.stdin.close()
+            run.requests.close()
 
-    print(f"ptxc compiled {made['ptxc']} kernels; {made['stock']} went to LLVM in its place, and ptxas refused {made['refused']}")
+    print(f"ptxc compiled {made['ptxc']} kernels; {made['stock']} went to LLVM in its place, "
+          f"and ptxas refused {made['refused']}")
     if made["stock"] or made["refused"]:
         faults.append("ptxc did not compile every kernel")
     if times:
         ratios = [mine / theirs for theirs, mine in times]
-        mean, total = statistics.geometric_mean(ratios), sum(mine for _, mine in times) / sum(theirs for theirs, _ in times)
-        print(f"time of {len(times)} kernels as a ratio to stock on {torch.cuda.get_device_name()}: geometric mean {mean:.3f} "
-              f"(best {min(ratios):.2f}, worst {max(ratios):.2f}), total {total:.3f}", flush=True)
+        mean = statistics.geometric_mean(ratios)
+        total = sum(mine for _, mine in times) / sum(theirs for theirs, _ in times)
+        print(f"time of {len(times)} kernels as a ratio to stock on {torch.cuda.get_device_name()}: "
+              f"geometric mean {mean:.3f} (best {min(ratios):.2f}, worst {max(ratios):.2f}), total {total:.3f}",
+              flush=True)
         if mean > SLOWEST_RATIO:
             faults.append(f"the ratio is above {SLOWEST_RATIO}")
     for pair in runs.values():
@@ -189,15 +201,17 @@ def compare(ptxc, workloads, directory):
     return faults
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ptxc", nargs="?", default="ptxc", help="the program to try")
     parser.add_argument("--only", nargs="+", choices=WORKLOADS, default=WORKLOADS, help="the workloads to run")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new directory to keep the caches in, with each kernel's IR and PTX")
+    parser.add_argument("--keep", type=Path, metavar="DIR",
+                        help="a new directory to keep the caches in, with each kernel's IR and PTX")
     parser.add_argument("--serve", nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.serve:
-        return serve(args.ptxc, *args.serve)
+        serve(args.ptxc, *args.serve)
+        return 0
     with tempfile.TemporaryDirectory() as scratch:
         directory = (args.keep or Path(scratch) / "run").resolve()
         directory.mkdir()

@@ -14,20 +14,23 @@ import re
 import shutil
 import subprocess
 import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import triton
 from triton.backends.nvidia import compiler as nvidia
 
 __all__ = ["CompileError", "enable"]
 
-_command = None  # the program and its flags, once enabled
+_Command = tuple[str, ...]  # the program and its flags
+_command: _Command | None = None  # once enabled
 
 
 class CompileError(RuntimeError):
     """ptxc refused a kernel. It is never handed to LLVM instead."""
 
 
-def enable(ptxc="ptxc", flags=()):
+def enable(ptxc: str | os.PathLike[str] = "ptxc", flags: Iterable[str] = ()) -> None:
     """Compiles every later Triton kernel of this process with the program ptxc, to which it also passes flags."""
     path = shutil.which(ptxc)
     if path is None:
@@ -37,7 +40,7 @@ def enable(ptxc="ptxc", flags=()):
         _hook_torch(command)
 
 
-def _hook_triton(command):
+def _hook_triton(command: _Command) -> bool:
     """Returns False if that had been done."""
     global _command
     if _command == command:
@@ -53,7 +56,7 @@ def _hook_triton(command):
 
     fingerprint, earlier_hook = _fingerprint(command), triton.knobs.runtime.add_stages_inspection_hook
 
-    def hook(backend, stages, options, language, capability):
+    def hook(backend: Any, stages: dict[str, Callable[..., str]], options: Any, language: Any, capability: int) -> None:
         stages["ptx"] = functools.partial(_make_ptx, command, options, backend.target.arch)
         if earlier_hook:
             earlier_hook(backend, stages, options, language, capability)
@@ -64,7 +67,7 @@ def _hook_triton(command):
     return True
 
 
-def _hook_torch(command):
+def _hook_torch(command: _Command) -> None:
     import torch.compiler.config
     from torch._inductor import async_compile
 
@@ -73,19 +76,19 @@ def _hook_torch(command):
     async_compile._worker_compile_triton = functools.partial(_in_worker, command, async_compile._worker_compile_triton)
 
 
-def _in_worker(command, task, *args, **kwargs):
+def _in_worker(command: _Command, task: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     _hook_triton(command)
     return task(*args, **kwargs)
 
 
 @functools.cache
-def _fingerprint(command):
+def _fingerprint(command: _Command) -> str:
     """Changes whenever the PTX might."""
     parts = [nvidia.file_hash(command[0]), nvidia.file_hash(__file__), *command[1:]]
     return "ptxc-" + hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _make_ptx(command, options, capability, ir, metadata):
+def _make_ptx(command: _Command, options: Any, capability: int, ir: str, metadata: dict[str, Any]) -> str:
     arguments = [
         command[0],
         "-mtriple=nvptx64-nvidia-cuda",
@@ -96,7 +99,7 @@ def _make_ptx(command, options, capability, ir, metadata):
         *command[1:],
         "-",
     ]
-    done = subprocess.run(arguments, input=ir, capture_output=True, encoding="utf-8")
+    done = subprocess.run(arguments, input=ir, capture_output=True, encoding="utf-8", check=False)
     if done.returncode:
         raise CompileError(f"{' '.join(arguments)} gave exit status {done.returncode}:\n{done.stderr}")
     if done.stderr:

@@ -5,7 +5,9 @@ import os
 import shutil
 import tempfile
 import unittest
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from typing import Any
 from unittest import mock
 
 import triton
@@ -15,7 +17,7 @@ import kernels
 import ptxc_triton
 
 
-def build(kernel=kernels.add, dtype="fp32", block=64):
+def build(kernel: triton.JITFunction = kernels.add, dtype: str = "fp32", block: int = 64) -> tuple[str, str]:
     """Compiles a kernel as far as machine code, and returns its name and PTX."""
     types = {"BLOCK": "constexpr", "n": "i32", "width": "i32", "length": "i32", "bins": "i32"}
     signature = {name: types.get(name, "*" + dtype) for name in kernel.arg_names}
@@ -25,41 +27,41 @@ def build(kernel=kernels.add, dtype="fp32", block=64):
     return compiled.name, compiled.asm["ptx"]
 
 
-def build_with_ptxc(*flags):
+def build_with_ptxc(*flags: str) -> tuple[str, str]:
     ptxc_triton.enable(flags=flags)
     return build()
 
 
-def build_all_with_ptxc():
+def build_all_with_ptxc() -> dict[str, tuple[str, str]]:
     ptxc_triton.enable()
     every = [k for k in vars(kernels).values() if isinstance(k, triton.JITFunction)]
     return {kernel.__name__: build(kernel, "bf16") for kernel in every}
 
 
-def enable_late():
+def enable_late() -> None:
     build()
     ptxc_triton.enable()
 
 
-def afresh(function, *args):
+def afresh(function: Callable[..., Any], *args: object) -> Any:
     """Calls a function in a new process, as enable() cannot be undone."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
 
 
 class Test(unittest.TestCase):
-    def setUp(self):
+    def setUp(self) -> None:
         cache = self.enterContext(tempfile.TemporaryDirectory())
         self.enterContext(mock.patch.dict(os.environ, TRITON_CACHE_DIR=cache))
 
-    def test_kernels_compile(self):
+    def test_kernels_compile(self) -> None:
         built = afresh(build_all_with_ptxc)
         self.assertEqual(len(built), 7)
         for name, (entry, ptx) in built.items():
             self.assertEqual(entry, name)
             self.assertNotIn("LLVM", ptx)
 
-    def test_caches_are_apart(self):
+    def test_caches_are_apart(self) -> None:
         stock, ours = afresh(build), afresh(build_with_ptxc)
         self.assertIn("LLVM", stock[1])
         self.assertNotIn("LLVM", ours[1])
@@ -67,14 +69,14 @@ class Test(unittest.TestCase):
         with self.assertRaisesRegex(ptxc_triton.CompileError, "unknown flag -mistake"):  # neither cached nor LLVM's
             afresh(build_with_ptxc, "-mistake")
 
-    def test_workers_are_hooked(self):
+    def test_workers_are_hooked(self) -> None:
         _, ptx = afresh(ptxc_triton._in_worker, (shutil.which("ptxc"),), build)
         self.assertNotIn("LLVM", ptx)
 
-    def test_too_late(self):
+    def test_too_late(self) -> None:
         with self.assertRaisesRegex(RuntimeError, "earlier"):
             afresh(enable_late)
 
-    def test_missing_program(self):
+    def test_missing_program(self) -> None:
         with self.assertRaisesRegex(FileNotFoundError, "no program absent"):
             ptxc_triton.enable("absent")

@@ -173,3 +173,13 @@ func TestGPURun(t *testing.T) {
 		}
 	})
 }
+
+// TestReleasedFlags holds the flags of the first release. Add to it, but never take away.
+func TestReleasedFlags(t *testing.T) {
+	const flags = `-kernel=k -grid=1,2,3 -block=4 -shared=0 -repeat=2 -show=0 -devices -device=0 -runtime=cuda
+		-runtime=opencl -O3 -link=library -libdevice -relaxed-atomics -fp-contract=off -nvptx-fma-level=0
+		-nvptx-prec-divf32=0 -nvptx-prec-sqrtf32=0 -version -h -help`
+	if _, err := cmdline.Parse(strings.Fields(flags), newRequest().flags()...); err != nil {
+		t.Error(err)
+	}
+}
