@@ -3,10 +3,14 @@
 package lower
 
 import (
+	"github.com/ptxc/ptxc/internal/divide"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
-	"github.com/ptxc/ptxc/lower/internal/supply"
+	"github.com/ptxc/ptxc/lower/internal/libcall"
+	"github.com/ptxc/ptxc/lower/internal/spaces"
+	"github.com/ptxc/ptxc/lower/internal/symbols"
+	"github.com/ptxc/ptxc/lower/internal/vectorize"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
 
@@ -16,12 +20,12 @@ type lowering struct{ target *nvptx.Target }
 func Preparation(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
-		{Name: "check-layout", Module: checkLayout},                    // while getelementptr still names its types
-		{Name: "structors", Module: lowerStructors},                    // or their functions would look unused
-		{Name: "aliases", Module: resolveAliases},                      // so that calls through them are direct
-		{Name: "kernel-calls", Module: redirectKernelCalls},            // before a kernel's launch bounds are relied on
-		{Name: "stored-params", Level: 1, Module: addressStoredParams}, // before stack slots are split
-		{Name: "printf", Module: definePrintf},                         // while it is still variadic
+		{Name: "check-layout", Module: checkLayout},                           // while getelementptr still names its types
+		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
+		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
+		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before a kernel's launch bounds are relied on
+		{Name: "stored-params", Level: 1, Module: spaces.AddressStoredParams}, // before stack slots are split
+		{Name: "printf", Module: symbols.DefinePrintf},                        // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},
 		{Name: "canonicalize", Func: opt.Canonicalize},
 		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first
@@ -34,30 +38,30 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 func Passes(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
-		{Name: "shared-tables", Module: expandSharedTables}, // while they are generic
-		{Name: "place-globals", Module: placeGlobals},
+		{Name: "shared-tables", Module: symbols.ExpandSharedTables}, // while they are generic
+		{Name: "place-globals", Module: symbols.PlaceGlobals},
 		{Name: "reflect", Func: l.finishReflect},
-		{Name: "byval", Func: l.lowerByVal},
-		{Name: "spaces", Func: inferSpaces}, // after byval, whose casts it follows
+		{Name: "byval", Func: spaces.PlaceByVal(target)},
+		{Name: "spaces", Func: spaces.Infer}, // after byval, whose casts it follows
 		{Name: "unroll", Level: 2, Func: unrollOnChipLoops},
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
-		{Name: "routines", Module: func(u *pass.Unit) { supply.Routines(u, target) }}, // while wide values are whole
-		{Name: "read-only", Level: 1, Func: markReadOnlyLoads},
+		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
+		{Name: "read-only", Level: 1, Func: spaces.MarkReadOnly},
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
-		{Name: "divide", Level: 1, Func: opt.ExpandDivision}, // after simplifying, which narrows divisions
+		{Name: "divide", Level: 1, Func: divide.ByConstants}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 1, Func: skipSubnormalTests},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
-		{Name: "vectorize", Level: 1, Func: vectorize},
+		{Name: "vectorize", Level: 1, Func: vectorize.Accesses},
 		{Name: "strength", Level: 1, Func: reduceStrength},
 		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
 		{Name: "cse", Level: 1, Func: opt.MergeCommon},
-		{Name: "divisions", Level: 2, Func: supply.CheapenDivisions(target)}, // late, as it splits blocks
+		{Name: "divisions", Level: 2, Func: divide.Long(target.HasFastDouble())}, // late, as it splits blocks
 		{Name: "dead-code", Func: opt.RemoveDead},
 		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
-		{Name: "system-calls", Module: wrapSystemCalls},
-		{Name: "check-libdevice", Module: warnOfMissingLibdevice},
+		{Name: "system-calls", Module: symbols.WrapSystemCalls},
+		{Name: "check-libdevice", Module: symbols.CheckLibdevice},
 	}
 }

@@ -11,6 +11,7 @@ import (
 const (
 	maxCursors     = 12 // for one loop, as each holds registers throughout
 	maxAffineDepth = 8
+	maxOffsets     = 48 // in a chain from a cursor
 	maxCounters    = 16
 )
 
@@ -127,7 +128,7 @@ func (r *strengthReducer) reduce(ptr ir.Value) {
 
 // isOneStepAway reports whether address is reckoned from a cursor, which costs no more than a cursor of its own.
 func (r *strengthReducer) isOneStepAway(address ir.Value) bool {
-	for steps := 0; steps < maxRelatives && r.f.Op(address) == ir.OpPtrAdd; steps++ {
+	for steps := 0; steps < maxOffsets && r.f.Op(address) == ir.OpPtrAdd; steps++ {
 		address = r.f.Arg(address, 0)
 	}
 	return r.increment(address) != ir.None

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/divide"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -54,7 +55,7 @@ func TestPassesKeepBehaviour(t *testing.T) {
 	}{
 		{"simplify", 5000, (*generator).expressions, []funcPass{opt.Simplify}},
 		{"simplify legal", 2000, (*generator).expressions, []funcPass{opt.Simplify, opt.SimplifyLegal}},
-		{"division", 1500, (*generator).divisions, []funcPass{opt.ExpandDivision}},
+		{"division", 1500, (*generator).divisions, []funcPass{divide.ByConstants}},
 		{"propagate", 200, (*generator).branches, []funcPass{opt.PropagateConstants}},
 		{"control flow", 1000, (*generator).branches, []funcPass{
 			opt.SplitAllocas, opt.SimplifyCFG, opt.PropagateConstants, opt.Simplify, opt.FlattenCFG, opt.Simplify,

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ptxc/ptxc/internal/divide"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
 )
@@ -96,7 +97,7 @@ func BenchmarkScalarPasses(b *testing.B) {
 	}{
 		{"canonicalize", opt.Canonicalize}, {"split-allocas", opt.SplitAllocas}, {"propagate", opt.PropagateConstants},
 		{"simplify", opt.Simplify}, {"simplify-cfg", opt.SimplifyCFG}, {"flatten", opt.FlattenCFG},
-		{"divide", opt.ExpandDivision}, {"dead-code", opt.RemoveDead},
+		{"divide", divide.ByConstants}, {"dead-code", opt.RemoveDead},
 	}
 	for _, shape := range shapes {
 		for _, size := range []int{2000, 20000} {

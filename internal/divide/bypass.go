@@ -1,0 +1,156 @@
+package divide
+
+import (
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// A chain is groups of one block that take one number apart, as when an index becomes coordinates. Each divides that
+// number or the result of an earlier group, so one test serves them all.
+type chain []group
+
+func (c *longDivider) chains() []chain {
+	f := c.f
+	c.number()
+	c.chainOf, c.computed = dense.Reset(c.chainOf, f.NumValues()), dense.Reset(c.computed, f.NumValues())
+	var chains []chain
+	start := 0
+	for i, g := range c.groups {
+		if i == 0 || !c.join(c.groups[start].first, g) {
+			start, chains = i, append(chains, nil)
+		}
+		chains[len(chains)-1] = c.groups[start : i+1]
+		for v := range g.results(ir.None, ir.None) {
+			c.chainOf[v] = c.groups[start].first
+		}
+	}
+	return chains
+}
+
+// number gives each instruction a place after all that dominate it.
+func (c *longDivider) number() {
+	c.place = dense.Reset(c.place, c.f.NumValues())
+	var count int32
+	for _, b := range c.cfg.Order() {
+		for v := range c.f.Instrs(b) {
+			count++
+			c.place[v] = count
+		}
+	}
+}
+
+// join reports whether g can be done with the chain that begins at head. It moves an extension of the divisor there.
+// A GPU divides by zero without a trap, so it does no harm to divide early.
+func (c *longDivider) join(head ir.Value, g group) bool {
+	f, d := c.f, divisionOf(c.f, g.first)
+	if f.BlockOf(g.first) != f.BlockOf(head) || d.dividend != f.Arg(head, 0) && c.chainOf[d.dividend] != head {
+		return false
+	}
+	isReady := func(v ir.Value) bool { return c.place[v] < c.place[head] }
+	if op := f.Op(d.divisor); !isReady(d.divisor) && (op == ir.OpSExt || op == ir.OpZExt) && isReady(f.Arg(d.divisor, 0)) {
+		f.Insert(d.divisor, f.BlockOf(head), head)
+		c.place[d.divisor] = c.place[head] - 1
+	}
+	return isReady(d.divisor)
+}
+
+// A method is how one arm of a bypass divides: the type in which it holds the operands, and how it gets a quotient.
+type method struct {
+	typ      ir.Type
+	inDouble bool
+}
+
+// bypass replaces a chain with a choice, at run time, between a quick method and 64-bit division.
+//
+//	udiv i64 %n, %d   =>   if (%n | %d) < 2^32 { udiv i32 } else { udiv i64 }
+func (c *longDivider) bypass(groups chain) {
+	f, first := c.f, groups[0].first
+	head, b := f.BlockOf(first), f.Before(first)
+	blocks := []ir.Block{f.NewBlock(), f.NewBlock()}
+	join, entry := f.SplitBefore(first), b.In(head)
+	quick, fits := method{typ: ir.I32}, ir.None
+	if d := divisionOf(f, first); len(groups) == 1 && c.hasFastDouble && isLikelyLarge(f, d.dividend) {
+		quick, fits = method{ir.I64, true}, fitsDouble(entry, d)
+	} else {
+		fits = groups.fitsWord(entry)
+	}
+	entry.CondBr(fits, blocks[0], blocks[1])
+
+	short, long := c.divideAll(b.In(blocks[0]), groups, quick), c.divideAll(b.In(blocks[1]), groups, method{typ: ir.I64})
+	for _, g := range groups {
+		var merged [2]ir.Value // the quotient and the remainder
+		for i := range merged {
+			if long[i] != ir.None {
+				widened := b.In(blocks[0]).Convert(ir.OpZExt, short[i], ir.I64)
+				merged[i] = f.Before(f.First(join)).Phi(ir.I64, []ir.Value{widened, long[i]}, blocks)
+			}
+		}
+		for v, result := range g.results(merged[0], merged[1]) {
+			f.Replace(v, result)
+		}
+		short, long = short[len(merged):], long[len(merged):]
+	}
+	for _, block := range blocks {
+		b.In(block).Br(join)
+	}
+}
+
+// fitsWord tests whether the dividend and all the divisors are below 2^32.
+func (groups chain) fitsWord(b ir.Builder) ir.Value {
+	f := b.Body()
+	all := f.Arg(groups[0].first, 0)
+	for _, g := range groups {
+		all = b.Binary(ir.OpOr, all, f.Arg(g.first, 1))
+	}
+	return b.Cmp(ir.EQ, b.BinaryConst(ir.OpAnd, b.Unary(ir.OpFreeze, all), -1<<32), f.Zero(ir.I64))
+}
+
+// fitsDouble tests whether d's dividend is so small that no quotient in double rounds up to a whole number.
+func fitsDouble(b ir.Builder, d division) ir.Value {
+	const limit = 1 << 52
+	n := b.Unary(ir.OpFreeze, d.dividend)
+	if d.signed {
+		n = b.BinaryConst(ir.OpAdd, n, limit/2)
+	}
+	return b.Cmp(ir.ULT, n, b.Body().Const(ir.I64, limit))
+}
+
+// divideAll returns the quotient and then the remainder of each group, of which one may be None.
+func (c *longDivider) divideAll(b ir.Builder, groups chain, m method) (results []ir.Value) {
+	f, root := c.f, c.f.Arg(groups[0].first, 0)
+	whole := b.Convert(ir.OpTrunc, root, m.typ)
+	for _, g := range groups {
+		d := divisionOf(f, g.first)
+		n := whole
+		if d.dividend != root {
+			n = c.computed[d.dividend]
+		}
+		q, r := m.divide(b, g, division{n, b.Convert(ir.OpTrunc, d.divisor, m.typ), d.signed && m.typ == ir.I64})
+		for v, result := range g.results(q, r) {
+			c.computed[v] = result
+		}
+		results = append(results, q, r)
+	}
+	return results
+}
+
+// divide adds one division, and returns at least those of its results that g needs.
+func (m method) divide(b ir.Builder, g group, d division) (quotient, remainder ir.Value) {
+	divide, reduce, toFloat, toInt := ir.OpUDiv, ir.OpURem, ir.OpUIToFP, ir.OpFPToUI
+	if d.signed {
+		divide, reduce, toFloat, toInt = ir.OpSDiv, ir.OpSRem, ir.OpSIToFP, ir.OpFPToSI
+	}
+	switch {
+	case m.inDouble:
+		ratio := b.Binary(ir.OpFDiv, b.Convert(toFloat, d.dividend, ir.Double), b.Convert(toFloat, d.divisor, ir.Double))
+		quotient = b.Convert(toInt, ratio, m.typ)
+	case g.quotients == nil:
+		return ir.None, b.Binary(reduce, d.dividend, d.divisor)
+	default:
+		quotient = b.Binary(divide, d.dividend, d.divisor)
+	}
+	if g.remainders != nil {
+		remainder = remainderOf(b, d.dividend, d.divisor, quotient)
+	}
+	return quotient, remainder
+}

@@ -1,0 +1,78 @@
+// Package divide replaces integer division, for which a GPU has no instruction, with something cheaper than the
+// subroutines that ptxas would call. Each width and kind of divisor has its own method:
+//
+//	constant.go    up to 64 bits, by a constant: a multiplication     [ByConstants]
+//	remainder.go   a remainder beside its quotient: n - q*d           [ByConstants]
+//	reciprocal.go  64 bits, by a divisor that is fixed in a loop      [Long]
+//	bypass.go      64 bits, where the operands turn out to be small   [Long]
+//	wide.go        above 64 bits: routines                            [Wide]
+package divide
+
+import (
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// A division is the operands that a quotient and a remainder share. Without a dividend it stands for the work that
+// depends on the divisor alone.
+type division struct {
+	dividend, divisor ir.Value
+	signed            bool
+}
+
+func divisionOf(f *ir.Body, v ir.Value) division {
+	return division{f.Arg(v, 0), f.Arg(v, 1), isSigned(f.Op(v))}
+}
+
+func isDivision(op ir.Op) bool { return ir.OpUDiv <= op && op <= ir.OpSRem }
+
+func isSigned(op ir.Op) bool { return op == ir.OpSDiv || op == ir.OpSRem }
+
+func isQuotient(op ir.Op) bool { return op == ir.OpUDiv || op == ir.OpSDiv }
+
+// contains reports whether f has an instruction that is wanted.
+func contains(f *ir.Body, wanted func(*ir.Body, ir.Value) bool) bool {
+	for v := range f.AllInstrs() {
+		if wanted(f, v) {
+			return true
+		}
+	}
+	return false
+}
+
+// magnitude returns x without its sign, if it has one, and widened to t.
+func magnitude(b ir.Builder, x ir.Value, signed bool, t ir.Type) ir.Value {
+	if signed {
+		x = b.Unary(ir.OpAbs, x)
+	}
+	return b.Convert(ir.OpZExt, x, t)
+}
+
+// withSign gives the magnitude of d's quotient, or else of its remainder, its sign.
+func (d division) withSign(b ir.Builder, size ir.Value, quotient bool) ir.Value {
+	if !d.signed {
+		return size
+	}
+	sign, zero := d.dividend, b.Body().Zero(b.Body().Type(size))
+	if quotient {
+		sign = b.Binary(ir.OpXor, d.dividend, d.divisor)
+	}
+	return b.Select(b.Cmp(ir.SLT, sign, zero), b.Binary(ir.OpSub, zero, size), size)
+}
+
+// aheadOfLoops returns the block at whose end to compute, for a use in the block use, something that depends only on
+// a value of the block definition. That is ahead of the loops that hold the one and not the other, or else use itself.
+func aheadOfLoops(cfg *ir.CFG, loops *analysis.Loops, use, definition ir.Block) ir.Block {
+	const deepest = 8 // keeps the pass linear; leaving that many loops has saved all that matters
+	loop := loops.Of(use)
+	for range deepest {
+		if loop == nil || loops.Contains(loop, definition) {
+			break
+		}
+		if ahead := cfg.Idom(loop.Header); loops.Of(ahead) == loop.Parent { // else it is in an earlier loop
+			use = ahead
+		}
+		loop = loop.Parent
+	}
+	return use
+}
