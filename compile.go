@@ -93,14 +93,17 @@ func newCompilation(ctx context.Context, opts *Options, inputs []Input) (c *comp
 	if err != nil {
 		return nil, err
 	}
-	unit := &pass.Unit{Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{}, Level: int(opts.Level - O0), Jobs: jobs}
+	unit := &pass.Unit{Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{}, Level: opts.Level.number(), Jobs: jobs}
 	return &compilation{opts, target, unit, new(Result)}, nil
 }
 
 // passes is the pipeline.
 func (c *compilation) passes() []pass.Pass {
 	return slices.Concat(
-		[]pass.Pass{{Name: "link", Module: c.linkLibraries}},
+		[]pass.Pass{
+			{Name: "read", Module: func(*pass.Unit) {}}, // done already; the row gives PrintAfter its place
+			{Name: "link", Module: c.linkLibraries},
+		},
 		lower.Preparation(c.target),
 		opt.Passes(tli.NVPTX()),
 		lower.Passes(c.target),

@@ -27,6 +27,25 @@ func mustCompile(t *testing.T, opts Options, inputs ...Input) *Result {
 	return result
 }
 
+func TestEveryTimedPassCanBePrinted(t *testing.T) {
+	in := Source("in.ll", []byte(`
+define internal i32 @twice(i32 %x) { %y = add i32 %x, %x  ret i32 %y }
+define i32 @f(i32 %x) { %y = call i32 @twice(i32 %x)  ret i32 %y }`))
+	var times bytes.Buffer
+	if _, err := Compile(t.Context(), Options{Level: O3, TimePasses: true, Log: &times}, in); err != nil {
+		t.Fatal(err)
+	}
+	rows := strings.Split(strings.TrimSpace(times.String()), "\n")
+	for _, row := range rows[:len(rows)-1] { // the last is the total
+		_, name, _ := strings.Cut(row, " ms  ")
+		var log bytes.Buffer
+		_, err := Compile(t.Context(), Options{Level: O3, PrintAfter: name, Log: &log}, in)
+		if err != nil || !strings.Contains(log.String(), "define i32 @f(") {
+			t.Errorf("after %s: error %v, and the log is %q", name, err, &log)
+		}
+	}
+}
+
 func TestOutputDoesNotDependOnJobs(t *testing.T) {
 	for _, shape := range workload.Shapes {
 		t.Run(shape.Name, func(t *testing.T) {

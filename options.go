@@ -61,6 +61,9 @@ const (
 	O3                  // the optimiser too: inlining, loops, dead allocations
 )
 
+// number returns the level by which passes are chosen.
+func (l Level) number() int { return [...]int{0, 2, 2, 3}[l-O0] }
+
 // Contract is a rule for fusing float operations.
 type Contract int
 

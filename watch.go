@@ -52,8 +52,8 @@ func (w *watch) observer(passes []pass.Pass) pass.Observer {
 	if w.opts.Verify {
 		o.Check = verify
 	}
-	if o.DumpAfter = w.opts.PrintAfter; o.DumpAfter != "" {
-		mustNamePass(o.DumpAfter, passes)
+	if o.DumpAfter = cmp.Or(formerNames[w.opts.PrintAfter], w.opts.PrintAfter); o.DumpAfter != "" {
+		mustNamePass(o.DumpAfter, pass.Names(passes))
 		o.Dump = func(m *ir.Module) {
 			_, err := fmt.Fprintf(w.opts.Log, "; after %s\n", w.opts.PrintAfter)
 			w.logError = cmp.Or(w.logError, err, ir.Print(w.opts.Log, m))
@@ -74,13 +74,14 @@ func verify(f *ir.Body) error {
 	return new(ir.Verifier).Check(f)
 }
 
-func mustNamePass(name string, passes []pass.Pass) {
-	var names []string
-	for _, p := range passes {
-		if !slices.Contains(names, p.Name) {
-			names = append(names, p.Name)
-		}
-	}
+// formerNames gives today's name for each that a release has taken in PrintAfter.
+var formerNames = map[string]string{
+	"split-allocas": "sroa",
+	"propagate":     "sccp",
+	"unroll-partly": "unroll-runtime",
+}
+
+func mustNamePass(name string, names []string) {
 	if slices.Contains(names, name) {
 		return
 	}

@@ -153,6 +153,7 @@ func (f *Body) Insert(v Value, b Block, before Value) {
 
 // Remove takes v out of its block, if it is in one. Nothing that stays may use it.
 func (f *Body) Remove(v Value) {
+	f.revision.Edits++
 	n := &f.nodes[v]
 	if n.block == NoBlock {
 		return
@@ -215,6 +216,7 @@ func (f *Body) AddIncoming(phi, v Value, pred Block) {
 	}
 	f.args, f.blockRefs = append(f.args, v), append(f.blockRefs, pred)
 	n.numArgs++
+	f.revision.Edits++
 	n.imm += 1 << 32
 }
 

@@ -38,12 +38,23 @@ type Body struct {
 	strings   []string
 	root      Value
 	numParams int
+	revision  Revision
 	forwards  bool // some operand may name a replaced value
 
 	constants   []Value // an open-addressed set of the constants that have no operands
 	numInterned int
 	stringIDs   map[string]uint32
 }
+
+// A Revision counts the changes that the methods of a body have made to its instructions, so that an analysis can
+// tell whether it is current. It does not count writes to the slices of [Body.Args] and [Body.Blocks].
+type Revision struct {
+	Edits        uint32
+	DroppedFlags uint32 // the edits that took a flag away
+}
+
+// Revision returns how often f has changed.
+func (f *Body) Revision() Revision { return f.revision }
 
 // NewBody returns an empty body for owner, with its parameters if it is a function.
 func NewBody(owner *Global) *Body {
@@ -63,6 +74,7 @@ func (f *Body) Reset(owner *Global) {
 		owner: owner, nodes: append(f.nodes[:0], node{}), args: f.args[:0], blockRefs: f.blockRefs[:0],
 		blocks: append(f.blocks[:0], block{removed: true}), sites: f.sites[:0], globals: f.globals[:0],
 		locs: f.locs[:0], strings: f.strings[:0], constants: f.constants,
+		revision: Revision{Edits: f.revision.Edits + 1},
 	}
 	if owner.kind == Function {
 		f.numParams = len(owner.typ.Params())
@@ -116,7 +128,10 @@ func (f *Body) SetRoot(v Value) { f.root = v }
 func (f *Body) Op(v Value) Op { return f.nodes[v].op }
 
 // SetOp changes v into another operation that has the same kind of immediate.
-func (f *Body) SetOp(v Value, op Op) { f.nodes[v].op = op }
+func (f *Body) SetOp(v Value, op Op) {
+	f.nodes[v].op = op
+	f.revision.Edits++
+}
 
 // Type returns the type of v.
 func (f *Body) Type(v Value) Type { return f.nodes[v].typ }
@@ -128,7 +143,13 @@ func (f *Body) SetType(v Value, t Type) { f.nodes[v].typ = t }
 func (f *Body) Flags(v Value) Flags { return f.nodes[v].flags }
 
 // SetFlags replaces the flags of an instruction.
-func (f *Body) SetFlags(v Value, flags Flags) { f.nodes[v].flags = flags }
+func (f *Body) SetFlags(v Value, flags Flags) {
+	if f.nodes[v].flags&^flags != 0 {
+		f.revision.DroppedFlags++
+		f.revision.Edits++
+	}
+	f.nodes[v].flags = flags
+}
 
 // Pred returns the predicate of a comparison.
 func (f *Body) Pred(v Value) Pred { return Pred(f.nodes[v].sub) }
@@ -173,7 +194,10 @@ func (f *Body) Args(v Value) []Value {
 }
 
 // SetArg changes operand i of v.
-func (f *Body) SetArg(v Value, i int, arg Value) { f.args[int(f.nodes[v].firstArg)+i] = arg }
+func (f *Body) SetArg(v Value, i int, arg Value) {
+	f.args[int(f.nodes[v].firstArg)+i] = arg
+	f.revision.Edits++
+}
 
 // SetArgs replaces all operands of v.
 func (f *Body) SetArgs(v Value, args ...Value) {
@@ -185,6 +209,7 @@ func (f *Body) SetArgs(v Value, args ...Value) {
 		f.args = append(f.args, args...)
 	}
 	n.numArgs = uint32(len(args))
+	f.revision.Edits++
 }
 
 // Placeholder returns a stand-in for a value that is not yet defined. It must be given to [Body.Replace] later.

@@ -76,6 +76,7 @@ func (f *Body) unpackBytes(v Value) Value {
 func (f *Body) Compact() {
 	c := copiers.Get().(*copier)
 	c.copy(f, f.owner, nil)
+	c.dst.revision = Revision{Edits: f.revision.Edits + 1}
 	*f, c.dst = c.dst, *f
 	copiers.Put(c)
 }

@@ -21,6 +21,7 @@ const (
 type addressing struct {
 	w       *pass.Worker
 	f       *ir.Body
+	cfg     *ir.CFG
 	leaders map[analysis.Sum]leader
 	peeled  []peeling // by Value
 	recent  []leader  // the last few, for an address that is a multiple of one value away
@@ -48,9 +49,9 @@ func foldOffsets(w *pass.Worker, f *ir.Body) {
 	}
 	clear(a.leaders)
 	a.recent = a.recent[:0]
-	w.CFG.Compute(f)
+	a.cfg = w.CFG(f)
 	clock := 0
-	for _, b := range w.CFG.Order() {
+	for _, b := range a.cfg.Order() {
 		for v := range f.Instrs(b) {
 			clock++
 			if op := f.Op(v); op >= ir.OpLoad && op <= ir.OpCmpXchg && f.Op(f.Arg(v, 0)) == ir.OpPtrAdd {
@@ -83,7 +84,7 @@ func (a *addressing) share(v ir.Value, clock int) (base ir.Value, offset int64) 
 	isAtHand := func(l *leader) bool {
 		distance := address.Offset - l.address.Offset
 		return clock-l.clock < shareReach && f.Type(l.ptr) == f.Type(ptr) && isFree(distance) &&
-			(l.block == f.BlockOf(v) || a.w.CFG.Dominates(l.block, f.BlockOf(v)))
+			(l.block == f.BlockOf(v) || a.cfg.Dominates(l.block, f.BlockOf(v)))
 	}
 	l, known := a.leaders[address.Sum]
 	if !known || !isAtHand(&l) {

@@ -4,7 +4,11 @@ package lower
 
 import (
 	"github.com/ptxc/ptxc/internal/divide"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/calls"
+	"github.com/ptxc/ptxc/internal/opt/memory"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
 	"github.com/ptxc/ptxc/lower/internal/libcall"
@@ -27,7 +31,7 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 		{Name: "stored-params", Level: 1, Module: spaces.AddressStoredParams}, // before stack slots are split
 		{Name: "printf", Module: symbols.DefinePrintf},                        // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},
-		{Name: "canonicalize", Func: opt.Canonicalize},
+		{Name: "canonicalize", Func: simplify.Canonicalize},
 		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first
 		{Name: "describe", Func: nvptx.DescribeIntrinsics},
 		{Name: "intrinsics", Func: legalize.Intrinsics}, // so that the optimiser sees through them, and through a va_list
@@ -43,24 +47,24 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "reflect", Func: l.finishReflect},
 		{Name: "byval", Func: spaces.PlaceByVal(target)},
 		{Name: "spaces", Func: spaces.Infer}, // after byval, whose casts it follows
-		{Name: "unroll", Level: 2, Func: unrollOnChipLoops},
+		{Name: "unroll", Level: 2, Try: unrollOnChipLoops, Then: opt.AfterUnrolling},
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
 		{Name: "read-only", Level: 1, Func: spaces.MarkReadOnly},
 		{Name: "legalize", Func: legalize.Operations(target)},
-		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
+		{Name: "simplify-legal", Level: 1, Func: simplify.RunLegal},
 		{Name: "divide", Level: 1, Func: divide.ByConstants}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 1, Func: skipSubnormalTests},
 		{Name: "offsets", Level: 1, Func: foldOffsets},
 		{Name: "vectorize", Level: 1, Func: vectorize.Accesses},
 		{Name: "strength", Level: 1, Func: reduceStrength},
-		{Name: "simplify-legal", Level: 1, Func: opt.SimplifyLegal},
-		{Name: "cse", Level: 1, Func: opt.MergeCommon},
+		{Name: "simplify-legal", Level: 1, Func: simplify.RunLegal},
+		{Name: "cse", Level: 1, Func: memory.CSE},
 		{Name: "divisions", Level: 2, Func: divide.Long(target.HasFastDouble())}, // late, as it splits blocks
-		{Name: "dead-code", Func: opt.RemoveDead},
+		{Name: "dead-code", Func: edit.RemoveDead},
 		{Name: "guard-counters", Func: guardWrappingCounters},
-		{Name: "dead-globals", Module: opt.RemoveDeadGlobalsAndHelpers},
+		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},
 		{Name: "check-libdevice", Module: symbols.CheckLibdevice},
 	}

@@ -20,7 +20,8 @@ const (
 type strengthReducer struct {
 	w     *pass.Worker
 	f     *ir.Body
-	loops analysis.Loops
+	cfg   *ir.CFG
+	loops *analysis.Loops
 
 	loop         *analysis.Loop
 	entry, latch ir.Block
@@ -33,12 +34,10 @@ func reduceStrength(w *pass.Worker, f *ir.Body) {
 		return
 	}
 	r := pass.State[strengthReducer](w)
-	r.w, r.f = w, f
-	w.CFG.Compute(f)
-	r.loops.Compute(f, &w.CFG)
+	r.w, r.f, r.cfg, r.loops = w, f, w.CFG(f), w.Loops(f)
 	for i := range r.loops.All() {
 		r.loop = &r.loops.All()[i]
-		if preds := w.CFG.Preds(r.loop.Header); len(preds) == 2 && r.loop.IsInnermost {
+		if preds := r.cfg.Preds(r.loop.Header); len(preds) == 2 && r.loop.IsInnermost {
 			r.entry, r.latch, r.cursors = preds[0], preds[1], 0
 			r.reduceLoop()
 			r.mergeCounters()
@@ -89,7 +88,7 @@ func (r *strengthReducer) mergeCounters() {
 func (r *strengthReducer) reduceLoop() {
 	f := r.f
 	for _, b := range r.loop.Blocks {
-		if !r.w.CFG.Dominates(b, r.latch) { // else a round might skip the access, and its address be poison
+		if !r.cfg.Dominates(b, r.latch) { // else a round might skip the access, and its address be poison
 			continue
 		}
 		for v := range f.Instrs(b) {

@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -11,7 +11,7 @@ import (
 
 // unrollOnChipLoops unrolls the short loops that compute on shared or constant memory. Only independent work can hide
 // their latencies, and ptxas finds none across a branch. A loop that waits for global memory gains nothing.
-func unrollOnChipLoops(w *pass.Worker, f *ir.Body) {
+func unrollOnChipLoops(w *pass.Worker, f *ir.Body) bool {
 	const count = 4
 	found := false
 	for b := range f.AllBlocks() {
@@ -20,9 +20,7 @@ func unrollOnChipLoops(w *pass.Worker, f *ir.Body) {
 			found = true
 		}
 	}
-	if found {
-		opt.UnrollByCount(w, f)
-	}
+	return found && loop.UnrollByCount(w, f)
 }
 
 func computesOnChip(f *ir.Body, b ir.Block) bool {

@@ -48,6 +48,7 @@ type Alias struct {
 type pointerFacts struct {
 	Address
 	objects Objects
+	dropped uint32 // how often the function had dropped a flag by then
 }
 
 // Reset starts on f. spaces may be nil, and then they all overlap.
@@ -62,13 +63,16 @@ func (a *Alias) facts(ptr ir.Value) *pointerFacts {
 	if slot := a.slots[ptr]; slot != 0 && a.isCurrent(&a.pointers[slot-1]) {
 		return &a.pointers[slot-1]
 	}
-	a.pointers = append(a.pointers, pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr)})
+	a.pointers = append(a.pointers, pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr), a.f.Revision().DroppedFlags})
 	a.slots[ptr] = int32(len(a.pointers))
 	return &a.pointers[len(a.pointers)-1]
 }
 
-// isCurrent reports whether none of the values that p names has been replaced.
+// isCurrent reports whether the values that p names, and the flags that it may rest on, are all still there.
 func (a *Alias) isCurrent(p *pointerFacts) bool {
+	if p.dropped != a.f.Revision().DroppedFlags {
+		return false
+	}
 	replaced := func(v ir.Value) bool { return a.f.Resolve(v) != v }
 	for i := 0; i < len(p.terms) && p.terms[i].value != ir.None; i++ {
 		if replaced(p.terms[i].value) || replaced(p.terms[i].factor) {
@@ -205,14 +209,14 @@ func (a *Alias) areDistinct(x, y ir.Value) bool {
 }
 
 // Escapes reports whether the address of object may be kept where this analysis cannot follow it.
-func (a *Alias) Escapes(object ir.Value) bool { return !a.usage(object).Has(ir.NoCapture) }
+func (a *Alias) Escapes(object ir.Value) bool { return a.usage().IsCaptured(object) }
 
-func (a *Alias) usage(object ir.Value) ir.Attr {
+func (a *Alias) usage() *Escapes {
 	if !a.analysed {
 		a.escapes.Compute(a.f)
 		a.analysed = true
 	}
-	return a.escapes.Attrs(object)
+	return &a.escapes
 }
 
 func (a *Alias) allObjects(ptr ir.Value, are func(ir.Value) bool) bool {
@@ -240,7 +244,7 @@ func (a *Alias) IsConstant(ptr ir.Value) bool {
 		attrs := a.paramAttrs(object)
 		// All threads run a kernel's code, so if it does not write through a noalias pointer, none does.
 		if attrs.Has(ir.ByVal) || attrs.Has(ir.NoAlias) && f.Owner().Attrs().Has(ir.Kernel) {
-			return attrs&(ir.NoWrite|ir.GridConstant) != 0 || a.usage(object).Has(ir.NoWrite)
+			return attrs&(ir.NoWrite|ir.GridConstant) != 0 || a.usage().Attrs(object).Has(ir.NoWrite)
 		}
 		return inReadOnlySpace(object) || f.Op(object) == ir.OpGlobal && f.Global(object).Attrs().Has(ir.Constant)
 	})

@@ -75,27 +75,45 @@ func indexPair(add, extend string) string {
 		"%r = getelementptr i8, ptr %p, i64 %x\n %s = getelementptr i8, ptr %p, i64 %y\n store i32 0, ptr %r\n load i32, ptr %s"
 }
 
-func TestMayWrite(t *testing.T) {
+// analyse returns the function of the prelude and code, and whether its last load may see the instruction before it.
+func analyse(t *testing.T, code string) (f *ir.Body, mayWrite func() bool) {
 	layout, err := datalayout.Parse("e")
 	if err != nil {
 		t.Fatal(err)
 	}
+	m, err := read.Module("in.ll", []byte(aliasPrelude+code+"\n ret void\n}"), read.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f = m.Lookup("f").Body()
+	for v := range f.AllInstrs() {
+		if f.Op(v) == ir.OpGEP { // all step through bytes
+			f.Replace(v, f.Before(v).PtrAdd(f.Arg(v, 0), f.Arg(v, 1), 0))
+		}
+	}
+	var alias analysis.Alias
+	alias.Reset(f, layout, nvptx.Memory{})
+	load := f.Prev(f.Last(ir.Entry))
+	return f, func() bool { return alias.MayWrite(f.Prev(load), alias.Location(load)) }
+}
+
+func TestMayWrite(t *testing.T) {
 	for _, c := range writeCases {
-		m, err := read.Module(c.name, []byte(aliasPrelude+c.code+"\n ret void\n}"), read.Options{})
-		if err != nil {
-			t.Fatal(err)
+		if _, mayWrite := analyse(t, c.code); mayWrite() != c.writes {
+			t.Errorf("%s: MayWrite is %t", c.name, !c.writes)
 		}
-		f := m.Lookup("f").Body()
-		for v := range f.AllInstrs() {
-			if f.Op(v) == ir.OpGEP { // all step through bytes
-				f.Replace(v, f.Before(v).PtrAdd(f.Arg(v, 0), f.Arg(v, 1), 0))
-			}
-		}
-		var alias analysis.Alias
-		alias.Reset(f, layout, nvptx.Memory{})
-		load := f.Prev(f.Last(ir.Entry))
-		if got := alias.MayWrite(f.Prev(load), alias.Location(load)); got != c.writes {
-			t.Errorf("%s: MayWrite is %t", c.name, got)
-		}
+	}
+}
+
+func TestAddressDiesWithItsFlag(t *testing.T) {
+	f, mayWrite := analyse(t, indexPair("add nsw", "sext"))
+	if mayWrite() {
+		t.Fatal("the accesses overlap although the index cannot wrap")
+	}
+	for v := range f.AllInstrs() {
+		f.SetFlags(v, 0)
+	}
+	if !mayWrite() {
+		t.Error("the accesses are still apart once the index may wrap")
 	}
 }

@@ -17,10 +17,15 @@ const (
 	neverRead promise = 1 << iota
 	neverWritten
 	neverCaptured
-	allPromises = neverRead | neverWritten | neverCaptured
+	neverCompared
+	allPromises = neverRead | neverWritten | neverCaptured | neverCompared
 )
 
-var promiseAttrs = [...]ir.Attr{ir.NoRead, ir.NoWrite, ir.NoCapture}
+// attrPromises says what each attribute promises. A callee that compares a pointer could tell a copy from its original.
+var attrPromises = [...]struct {
+	attr     ir.Attr
+	promises promise
+}{{ir.NoRead, neverRead}, {ir.NoWrite, neverWritten}, {ir.NoCapture, neverCaptured | neverCompared}}
 
 // Compute takes the snapshot, in linear time.
 func (e *Escapes) Compute(f *ir.Body) {
@@ -50,7 +55,9 @@ func (e *Escapes) note(ptr ir.Value, broken promise) {
 // brokenBy returns what v does with its operand i, which is a pointer.
 func brokenBy(f *ir.Body, v ir.Value, i int) promise {
 	switch op := f.Op(v); {
-	case op == ir.OpICmp, op == ir.OpPhi, op == ir.OpSelect, derivesPointer(f, v):
+	case op == ir.OpICmp:
+		return neverCompared
+	case op == ir.OpPhi, op == ir.OpSelect, derivesPointer(f, v):
 		return 0
 	case op.HasAccess() && f.Flags(v).Has(ir.Volatile):
 		return allPromises
@@ -63,9 +70,9 @@ func brokenBy(f *ir.Body, v ir.Value, i int) promise {
 	case op.HasSite() && i < len(f.CallArgs(v)):
 		if attrs := ArgAttrs(f, v, i); attrs.Has(ir.NoCapture) {
 			var broken promise
-			for bit, attr := range promiseAttrs {
-				if !attrs.Has(attr) {
-					broken |= 1 << bit
+			for _, row := range attrPromises {
+				if !attrs.Has(row.attr) {
+					broken |= row.promises
 				}
 			}
 			return broken
@@ -74,14 +81,21 @@ func brokenBy(f *ir.Body, v ir.Value, i int) promise {
 	return allPromises
 }
 
-// Attrs returns those of NoRead, NoWrite and NoCapture that hold for the pointer v. It is captured if it may be
-// stored, returned, turned into an integer or kept by a callee. Nothing holds for a value newer than the snapshot.
+// Attrs returns those of NoRead, NoWrite and NoCapture that hold for the pointer v.
+// Nothing holds for a value newer than the snapshot.
 func (e *Escapes) Attrs(v ir.Value) ir.Attr {
 	var attrs ir.Attr
-	for bit, attr := range promiseAttrs {
-		if int(v) < len(e.broken) && e.broken[v]>>bit&1 == 0 {
-			attrs |= attr
+	for _, row := range attrPromises {
+		if e.keeps(v, row.promises) {
+			attrs |= row.attr
 		}
 	}
 	return attrs
+}
+
+// IsCaptured reports whether the pointer v may be stored, returned, turned into an integer or kept by a callee.
+func (e *Escapes) IsCaptured(v ir.Value) bool { return !e.keeps(v, neverCaptured) }
+
+func (e *Escapes) keeps(v ir.Value, promises promise) bool {
+	return int(v) < len(e.broken) && e.broken[v]&promises == 0
 }

@@ -82,7 +82,7 @@ func (a *Facts) underStep(next, phi ir.Value, start Fact) Fact {
 	if !op.IsArithmetic() || op.Arity() != 2 || f.Arg(next, 0) != phi && (!op.IsCommutative() || f.Arg(next, 1) != phi) {
 		return k
 	}
-	step, noWrap := a.Of(f.Arg(next, 0)^f.Arg(next, 1)^phi), f.Flags(next).Has(ir.NSW)
+	step, noWrap := a.Of(OtherOperand(f, next, phi)), f.Flags(next).Has(ir.NSW)
 	switch {
 	case op == ir.OpAdd:
 		kept := LowBits(step.TrailingZeros())

@@ -11,11 +11,14 @@ import (
 // A Frontier finds where definitions meet. It keeps no frontier sets, which can be quadratic in size. An edge leaves
 // the frontier of b when it starts in b's dominator subtree and the dominator of its target comes before b in
 // preorder. With the edges sorted by their start, a tree of minima over those ranks finds just the edges that do.
+// Of the edges from one subtree to one target it finds only the first.
 type Frontier struct {
 	cfg     *ir.CFG
 	rank    []int32    // by Block: its place in preorder
 	first   []int32    // by rank: its first edge
 	targets []ir.Block // by edge
+	keys    []int32    // by edge: the rank of the last block whose frontier it adds nothing to
+	latest  []int32    // by Block: the rank of the start of the latest edge to it
 	least   []int32    // a heap-ordered tree whose leaves are the edges
 	taken   []int32    // the edges that the query at hand has found, and hidden in the tree
 	found   []bool     // by Block
@@ -26,13 +29,15 @@ const hiddenEdge = math.MaxInt32
 
 // Compute prepares for queries about f, whose snapshot is cfg.
 func (a *Frontier) Compute(f *ir.Body, cfg *ir.CFG) {
-	a.cfg, a.first, a.targets = cfg, a.first[:0], a.targets[:0]
+	a.cfg, a.first, a.targets, a.keys = cfg, a.first[:0], a.targets[:0], a.keys[:0]
+	a.latest = dense.Reset(a.latest, f.NumBlocks())
 	a.rank, a.found = dense.Reset(a.rank, f.NumBlocks()), dense.Reset(a.found, f.NumBlocks())
 	for i, b := range cfg.Dominated(ir.Entry) {
 		a.rank[b], a.first = int32(i), append(a.first, int32(len(a.targets)))
 		for _, succ := range f.Succs(b) {
 			if cfg.Idom(succ) != b {
-				a.targets = append(a.targets, succ)
+				a.targets, a.keys = append(a.targets, succ), append(a.keys, max(a.rank[cfg.Idom(succ)], a.latest[succ]))
+				a.latest[succ] = int32(i)
 			}
 		}
 	}
@@ -46,8 +51,11 @@ func (a *Frontier) Compute(f *ir.Body, cfg *ir.CFG) {
 	}
 }
 
+// Rank returns the place of a reachable block in preorder of the dominator tree.
+func (a *Frontier) Rank(b ir.Block) int32 { return a.rank[b] }
+
 func (a *Frontier) show(edge int32) {
-	key := a.rank[a.cfg.Idom(a.targets[edge])]
+	key := a.keys[edge]
 	for node := len(a.least)/2 + int(edge); node > 0 && a.least[node] > key; node /= 2 {
 		a.least[node] = key
 	}

@@ -133,3 +133,9 @@ func (l *Loops) Depth(b ir.Block) int {
 func (l *Loops) Contains(loop *Loop, b ir.Block) bool {
 	return int(b) < len(l.place) && uint32(l.place[b]-1-loop.start) < uint32(loop.size)
 }
+
+// ClosesCycle reports whether a later block branches back to b.
+func ClosesCycle(cfg *ir.CFG, b ir.Block) bool {
+	preds := cfg.Preds(b)
+	return len(preds) > 0 && cfg.Rank(preds[len(preds)-1]) >= cfg.Rank(b)
+}

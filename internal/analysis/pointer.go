@@ -284,3 +284,13 @@ func (d *decomposer) addLeaf(t term) bool {
 	d.terms[i] = t
 	return true
 }
+
+// StripConstantOffsets is [BaseOffset], but also sees through one change of address space.
+func StripConstantOffsets(f *ir.Body, ptr ir.Value) (ir.Value, int64) {
+	base, offset := BaseOffset(f, ptr)
+	if f.Op(base) != ir.OpAddrSpaceCast {
+		return base, offset
+	}
+	base, before := BaseOffset(f, f.Arg(base, 0))
+	return base, before + offset
+}

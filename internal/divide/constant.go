@@ -29,16 +29,16 @@ func ByConstants(w *pass.Worker, f *ir.Body) {
 	}
 	d := pass.State[constantDivider](w)
 	d.found = d.found[:0]
-	w.CFG.Compute(f)
+	cfg := w.CFG(f)
 	d.facts.Reset(f)
-	for _, b := range w.CFG.Dominated(ir.Entry) {
+	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
 			if d.facts.Learn(v); isNarrow(f, v) {
 				d.found = append(d.found, candidate{v, d.facts.Of(f.Arg(v, 0))})
 			}
 		}
 	}
-	shareQuotients(f, &w.CFG, d.found)
+	shareQuotients(f, cfg, d.found)
 	for _, c := range d.found {
 		if v := c.instr; isNarrow(f, v) && f.Op(f.Arg(v, 1)) == ir.OpConst && !f.IsZero(f.Arg(v, 1)) {
 			f.Replace(v, divideByConstant(f, v, c.dividend))

@@ -15,7 +15,7 @@ import (
 func Long(hasFastDouble bool) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		if contains(f, isLong) {
-			pass.State[longDivider](w).run(f, &w.CFG, hasFastDouble)
+			pass.State[longDivider](w).run(f, w.CFG(f), w.Loops(f), hasFastDouble)
 		}
 	}
 }
@@ -28,7 +28,7 @@ type longDivider struct {
 	f             *ir.Body
 	cfg           *ir.CFG
 	hasFastDouble bool
-	loops         analysis.Loops
+	loops         *analysis.Loops
 	groups        []group
 	latest        map[division]int // the place in groups, plus one
 
@@ -44,9 +44,8 @@ type group struct {
 	quotients, remainders []ir.Value
 }
 
-func (c *longDivider) run(f *ir.Body, cfg *ir.CFG, hasFastDouble bool) {
-	cfg.Compute(f)
-	c.loops.Compute(f, cfg)
+func (c *longDivider) run(f *ir.Body, cfg *ir.CFG, loops *analysis.Loops, hasFastDouble bool) {
+	c.loops = loops
 	c.f, c.cfg, c.hasFastDouble, c.groups, c.latest = f, cfg, hasFastDouble, c.groups[:0], map[division]int{}
 	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {

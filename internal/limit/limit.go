@@ -14,6 +14,8 @@ const (
 	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
 
+	GrowingFunction = FunctionSize / 4 // values in a function past which nothing is inlined or unrolled by choice
+
 	TypeMembers     = 1 << 20 // members of a named type, with the named types in it spelled out
 	SplatLanes      = 1 << 24 // lanes of all wide splats in one text
 	Unpacked        = 1 << 22 // values that bitcode may unpack to, beyond UnpackedPerByte for each of its bytes

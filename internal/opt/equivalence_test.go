@@ -9,7 +9,9 @@ import (
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/divide"
-	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/flow"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
+	"github.com/ptxc/ptxc/internal/opt/sroa"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -17,6 +19,8 @@ import (
 var effort = flag.Uint64("effort", 1, "multiplies the number of random functions")
 
 type funcPass = func(*pass.Worker, *ir.Body)
+
+func ifConvert(w *pass.Worker, f *ir.Body) { flow.IfConvert(w, f) }
 
 func scalarWorker(t testing.TB) *pass.Worker {
 	layout, err := datalayout.Parse("e-i64:64-i128:128-v16:16-v32:32-n16:32:64")
@@ -53,14 +57,14 @@ func TestPassesKeepBehaviour(t *testing.T) {
 		generate func(*generator) *ir.Body
 		passes   []funcPass
 	}{
-		{"simplify", 5000, (*generator).expressions, []funcPass{opt.Simplify}},
-		{"simplify legal", 2000, (*generator).expressions, []funcPass{opt.Simplify, opt.SimplifyLegal}},
+		{"simplify", 5000, (*generator).expressions, []funcPass{simplify.Run}},
+		{"simplify legal", 2000, (*generator).expressions, []funcPass{simplify.Run, simplify.RunLegal}},
 		{"division", 1500, (*generator).divisions, []funcPass{divide.ByConstants}},
-		{"propagate", 200, (*generator).branches, []funcPass{opt.PropagateConstants}},
+		{"propagate", 200, (*generator).branches, []funcPass{flow.SCCP}},
 		{"control flow", 1000, (*generator).branches, []funcPass{
-			opt.SplitAllocas, opt.SimplifyCFG, opt.PropagateConstants, opt.Simplify, opt.FlattenCFG, opt.Simplify,
+			sroa.Run, flow.Simplify, flow.SCCP, simplify.Run, ifConvert, simplify.Run,
 		}},
-		{"slots", 300, (*generator).accesses, []funcPass{opt.SplitAllocas, opt.Simplify}},
+		{"slots", 300, (*generator).accesses, []funcPass{sroa.Run, simplify.Run}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -106,7 +110,7 @@ func TestFactsHold(t *testing.T) {
 	for seed := range 3000 * *effort {
 		g := newGenerator(seed, w.Layout)
 		f := oneOf(g, g.expressions, g.expressions, g.branches, g.loop)()
-		opt.SplitAllocas(w, f)
+		sroa.Run(w, f)
 		f.Compact()
 		facts.Reset(f)
 		for v := range f.AllInstrs() {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
@@ -23,7 +24,7 @@ func atO3(t testing.TB, text string) (*ir.Module, error) {
 	if _, isTest := t.(*testing.T); isTest {
 		u.Check = func(f *ir.Body) error { return new(ir.Verifier).Check(f) }
 	}
-	return m, u.Run(append([]pass.Pass{{Name: "canonicalize", Func: opt.Canonicalize}}, opt.Passes(tli.NVPTX())...))
+	return m, u.Run(append([]pass.Pass{{Name: "canonicalize", Func: simplify.Canonicalize}}, opt.Passes(tli.NVPTX())...))
 }
 
 func TestRunawayInliningIsRefused(t *testing.T) {

@@ -7,7 +7,10 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/internal/divide"
-	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/edit"
+	"github.com/ptxc/ptxc/internal/opt/flow"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
+	"github.com/ptxc/ptxc/internal/opt/sroa"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
 )
 
@@ -95,9 +98,9 @@ func BenchmarkScalarPasses(b *testing.B) {
 		name string
 		run  funcPass
 	}{
-		{"canonicalize", opt.Canonicalize}, {"split-allocas", opt.SplitAllocas}, {"propagate", opt.PropagateConstants},
-		{"simplify", opt.Simplify}, {"simplify-cfg", opt.SimplifyCFG}, {"flatten", opt.FlattenCFG},
-		{"divide", divide.ByConstants}, {"dead-code", opt.RemoveDead},
+		{"canonicalize", simplify.Canonicalize}, {"sroa", sroa.Run}, {"sccp", flow.SCCP},
+		{"simplify", simplify.Run}, {"simplify-cfg", flow.Simplify}, {"if-convert", ifConvert},
+		{"divide", divide.ByConstants}, {"dead-code", edit.RemoveDead},
 	}
 	for _, shape := range shapes {
 		for _, size := range []int{2000, 20000} {

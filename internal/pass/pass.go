@@ -3,6 +3,7 @@ package pass
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
@@ -10,12 +11,37 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A Pass has either Func or Module set. It reports bad input by panicking with a *diag.Diagnostic.
+// A Pass is one row of a pipeline. It has one of Func, Try and Module, and reports bad input by panicking with a
+// *diag.Diagnostic.
 type Pass struct {
-	Name   string
-	Level  int                     // the lowest -O level at which it runs
-	Func   func(*Worker, *ir.Body) // changes one function, and reads no other function's body
+	Name  string
+	Level int // the lowest -O level at which it runs
+
+	// Func changes one function, and reads no other function's body.
+	Func func(*Worker, *ir.Body)
+
+	// Try is like Func, but reports whether it changed anything. If so, the passes of Then follow, and the function
+	// goes back to the first row of its table, at most Restarts times for this row. Only Steps may restart.
+	Try      func(*Worker, *ir.Body) bool
+	Then     []Pass
+	Restarts uint8
+
+	// Module sees the whole module. Steps are the rows that it gives to [Worker.Run], if any.
 	Module func(*Unit)
+	Steps  []Pass
+}
+
+// Names returns the names of all the passes that a table may run, each once.
+func Names(passes []Pass) []string {
+	var names []string
+	for _, p := range passes {
+		for _, name := range slices.Concat([]string{p.Name}, Names(p.Steps), Names(p.Then)) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // A Unit is one compilation.
@@ -38,11 +64,14 @@ type Unit struct {
 // A Worker is one goroutine's share of a unit.
 type Worker struct {
 	*Unit
-	CFG ir.CFG // scratch: a pass that wants it calls Compute first
+	analysis.Cache
 
 	states  []any
 	current string // the function pass that is running
 }
+
+// Alias returns the alias analysis of f.
+func (w *Worker) Alias(f *ir.Body) *analysis.Alias { return w.AliasFor(f, w.Layout, w.Spaces) }
 
 // State returns the worker's one T, so that a pass can keep its tables from one function to the next.
 func State[T any](w *Worker) *T {

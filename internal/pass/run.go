@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -15,7 +16,7 @@ type Observer struct {
 	Timed     func(pass string, spent time.Duration) // called concurrently
 	Check     func(*ir.Body) error                   // called concurrently, after every pass
 	DumpAfter string
-	Dump      func(*ir.Module) // called after each pass named DumpAfter
+	Dump      func(*ir.Module) // called after each pass named DumpAfter; after a nested one, with just its function
 }
 
 // Run runs the passes of the unit's level in order. A function goes through neighbouring function passes in one
@@ -29,7 +30,7 @@ func (u *Unit) Run(passes []Pass) (err error) {
 	var group []Pass
 	flush := func() {
 		if len(group) > 0 {
-			u.Each(u.Functions(), func(w *Worker, g *ir.Global) { w.Run(group, g.Body()) })
+			u.Each(u.Functions(), func(w *Worker, g *ir.Global) { w.run(group, g.Body(), false) })
 			group = group[:0]
 		}
 	}
@@ -37,7 +38,7 @@ func (u *Unit) Run(passes []Pass) (err error) {
 		switch {
 		case p.Level > u.Level:
 			continue
-		case p.Func != nil:
+		case p.Module == nil:
 			group = append(group, p)
 		default:
 			flush()
@@ -64,30 +65,73 @@ func (u *Unit) runModulePass(p Pass) {
 	}
 }
 
-// Run runs function passes on f.
-func (w *Worker) Run(passes []Pass, f *ir.Body) {
+// Run runs the steps of a module pass on f.
+func (w *Worker) Run(steps []Pass, f *ir.Body) { w.run(steps, f, true) }
+
+func (w *Worker) run(passes []Pass, f *ir.Body, nested bool) {
 	level := w.Level
 	if f.Owner().Attrs().Has(ir.OptNone) {
 		level = min(level, optNoneLevel)
 	}
-	for _, p := range passes {
+	var restarts []uint8
+	for i := 0; i < len(passes); i++ {
+		p := &passes[i]
 		if p.Level > level {
 			continue
 		}
-		w.StopIfCancelled()
-		w.current = p.Name
-		if w.Timed == nil {
-			p.Func(w, f)
-		} else {
-			start := time.Now()
-			p.Func(w, f)
-			w.Timed(p.Name, time.Since(start))
+		changed := w.runPass(p, f)
+		if nested && p.Name == w.DumpAfter {
+			w.Dump(excerpt(f))
 		}
-		if w.Check != nil {
-			w.check(f)
+		if !changed {
+			continue
+		}
+		w.run(p.Then, f, true)
+		f.Compact() // or the tables of every later pass would grow with all that was ever removed
+		if restarts = dense.Extend(restarts, len(passes)); restarts[i] < p.Restarts {
+			restarts[i]++
+			i = -1
 		}
 	}
+}
+
+// runPass runs one pass, and reports whether it is a Try that changed f.
+func (w *Worker) runPass(p *Pass, f *ir.Body) (changed bool) {
+	w.StopIfCancelled()
+	w.current = p.Name
+	var start time.Time
+	if w.Timed != nil {
+		start = time.Now()
+	}
+	if p.Try != nil {
+		changed = p.Try(w, f)
+	} else {
+		p.Func(w, f)
+	}
+	if w.Timed != nil {
+		w.Timed(p.Name, time.Since(start))
+	}
+	if w.Check != nil {
+		w.check(f)
+	}
 	w.current = ""
+	return changed
+}
+
+// excerpt returns a module that defines only the function of f, and declares what it uses.
+func excerpt(f *ir.Body) *ir.Module {
+	m := new(ir.Module)
+	declare := func(g *ir.Global) *ir.Global {
+		if m.Lookup(g.Name()) == nil {
+			declared := m.Add(g.Kind(), g.Name(), g.Type(), g.Space())
+			declared.CopyFrom(g)
+			declared.SetLinkage(ir.External)
+		}
+		return m.Lookup(g.Name())
+	}
+	g := declare(f.Owner())
+	g.SetBody(f.Clone(g, declare))
+	return m
 }
 
 // optNoneLevel keeps the optimiser off a function marked optnone. It is still given registers and address spaces.
@@ -155,6 +199,9 @@ func (u *Unit) Each(globals []*ir.Global, work func(*Worker, *ir.Global)) {
 // jobsFor returns how many workers the globals can keep busy for long enough to repay waking them.
 func (u *Unit) jobsFor(globals []*ir.Global) int {
 	const valuesPerJob, guessedValues = 3000, 100
+	if u.DumpAfter != "" { // functions are printed in order
+		return 1
+	}
 	values := 0
 	for _, g := range globals {
 		if f := g.Body(); f != nil {

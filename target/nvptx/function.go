@@ -35,7 +35,7 @@ type emitter struct {
 
 	sharedArrays []ir.Value // those that are indexed, with repeats
 
-	loops       analysis.Loops
+	loops       *analysis.Loops
 	blockLayout blockLayout
 	phis        phiMoves
 	trace       trace
@@ -57,7 +57,7 @@ type emitter struct {
 
 func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	g := f.Owner()
-	e.moduleWriter, e.cfg, e.f, e.name = m, &w.CFG, f, m.symbols[g.Index()].name
+	e.moduleWriter, e.cfg, e.loops, e.f, e.name = m, w.CFG(f), w.Loops(f), f, m.symbols[g.Index()].name
 	const bytesPerValue = 48 // room that is not used costs less than growing
 	e.out = slices.Grow(e.out[:0], bytesPerValue*f.NumValues())
 	e.operands = append(slices.Grow(e.operands[:0], f.NumValues()), operand{})
@@ -82,7 +82,6 @@ func FlushesFloats(g *ir.Global) bool {
 // function returns the text of the function.
 func (e *emitter) function() []byte {
 	f := e.f
-	e.cfg.Compute(f)
 	e.signature.ofFunction(e.moduleWriter, f.Owner())
 	e.plan()
 	order := e.orderBlocks()

@@ -14,7 +14,6 @@ type blockLayout struct {
 // its register before anything but a phi reads it.
 func (e *emitter) orderBlocks() []ir.Block {
 	f, l := e.f, &e.blockLayout
-	e.loops.Compute(f, e.cfg)
 	l.order, l.place = l.order[:0], dense.Reset(l.place, f.NumBlocks())
 	for _, wantDeadEnds := range [...]bool{false, true} {
 		for _, b := range e.loops.Order() {

@@ -24,7 +24,7 @@ func Operations(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 		l.target, l.f, l.layout = target, f, w.Layout
 		for v := range f.AllInstrs() {
 			if l.ruleFor(v) != nil {
-				l.run(&w.CFG)
+				l.run(w)
 				return
 			}
 		}
@@ -52,13 +52,12 @@ type splitPhi struct {
 	registers []ir.Value // the phis that took its place
 }
 
-func (l *legalizer) run(cfg *ir.CFG) {
-	f := l.f
-	cfg.Compute(f)
+func (l *legalizer) run(w *pass.Worker) {
+	f, cfg := l.f, w.CFG(l.f)
 	for b := range f.AllBlocks() {
 		if !cfg.IsReachable(b) {
 			f.Compact()
-			cfg.Compute(f)
+			cfg = w.CFG(f)
 			break
 		}
 	}

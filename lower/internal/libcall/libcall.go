@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/ptxc/ptxc/internal/link"
-	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/calls"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/routines"
 	"github.com/ptxc/ptxc/ir"
@@ -32,11 +33,11 @@ func (s *linker) run() {
 	s.helpers, s.libraries = nil, map[routines.Library]*ir.Module{} // a helper might need the routine that calls it
 	for pending := callers; len(pending) > 0; {
 		added := s.link(pending)
-		u.Each(added, func(w *pass.Worker, g *ir.Global) { opt.Canonicalize(w, g.Body()) })
+		u.Each(added, func(w *pass.Worker, g *ir.Global) { simplify.Canonicalize(w, g.Body()) })
 		pending = s.rewrite(added)
 	}
 	limitInlining(u, callers, firstRoutine)
-	opt.InlineAlways(u)
+	calls.InlineAlways(u)
 }
 
 // A linker brings into the module the routines that its functions come to call.

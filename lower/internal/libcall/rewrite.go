@@ -3,7 +3,6 @@ package libcall
 import (
 	"slices"
 
-	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/divide"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/routines"
@@ -69,17 +68,14 @@ type rewriter struct {
 	target   *nvptx.Target
 	helpers  *helpers // nil if this function may call none
 	requests []request
-	loops    analysis.Loops
 	divider  divide.Wide
 }
 
 func (r *rewriter) run(s *linker, w *pass.Worker, f *ir.Body) []request {
 	f.Compact() // so that every block is reachable
-	w.CFG.Compute(f)
-	r.loops.Compute(f, &w.CFG)
 	r.f, r.target, r.helpers, r.requests = f, s.target, s.helpers.usableBy(f.Owner()), nil
-	r.divider = divide.Wide{CFG: &w.CFG, Loops: &r.loops, Call: r.callAt}
-	for _, b := range w.CFG.Dominated(ir.Entry) {
+	r.divider = divide.Wide{CFG: w.CFG(f), Loops: w.Loops(f), Call: r.callAt}
+	for _, b := range w.CFG(f).Dominated(ir.Entry) {
 		r.rewriteBlock(b)
 	}
 	return r.requests

@@ -21,7 +21,7 @@ const (
 )
 
 type byValLowering struct {
-	users analysis.Users
+	users *analysis.Users
 	seen  []ir.Value     // by Value: the parameter whose walk last met it
 	found []paramPointer // the parameter at hand, and then each pointer after its source
 }
@@ -52,7 +52,7 @@ func placeByVal(w *pass.Worker, f *ir.Body, target *nvptx.Target) {
 		}
 		if b == nil {
 			b = pass.State[byValLowering](w)
-			b.users.Compute(f)
+			b.users = w.Users(f)
 			b.seen = dense.Reset(b.seen, f.NumValues())
 		}
 		if len(b.users.Of(param)) == 0 {

@@ -23,8 +23,7 @@ func MarkReadOnly(w *pass.Worker, f *ir.Body) {
 			return attrs.Has(ir.NoAlias)
 		}
 		if escapes == nil {
-			escapes = pass.State[analysis.Escapes](w)
-			escapes.Compute(f)
+			escapes = w.Escapes(f)
 		}
 		return escapes.Attrs(object).Has(ir.NoWrite)
 	}

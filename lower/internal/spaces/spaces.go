@@ -21,7 +21,7 @@ type inference struct {
 	derived  []ir.Value    // offsets, phis and selects, in order
 	stack    []ir.Value
 	starts   []ir.Value // by Block: what follows its phis, once that was needed
-	users    analysis.Users
+	users    *analysis.Users
 }
 
 type pointerInfo struct {
@@ -59,8 +59,7 @@ func (s *inference) seed() (found bool) {
 			s.pointers[param].space, found = nvptx.Global, true
 		}
 	}
-	s.w.CFG.Compute(f)
-	for _, b := range s.w.CFG.Order() {
+	for _, b := range s.w.CFG(f).Order() {
 		for v := range f.Instrs(b) {
 			if f.Type(v) != ir.Ptr {
 				continue
@@ -117,7 +116,7 @@ func (s *inference) solve() {
 	if !hasPhi { // only a phi can have been ahead of a source
 		return
 	}
-	s.users.Compute(f)
+	s.users = s.w.Users(f)
 	s.stack = append(s.stack[:0], s.derived...)
 	s.propagate()
 	for _, v := range s.derived { // made of undefined pointers alone, and so of no help to its users

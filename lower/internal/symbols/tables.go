@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
-	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -36,7 +36,7 @@ func ExpandSharedTables(u *pass.Unit) {
 		}
 		copyTables(w, f, wanted)
 		f.Compact() // which turns the tables' constant expressions into instructions
-		opt.Canonicalize(w, f)
+		simplify.Canonicalize(w, f)
 	})
 }
 

@@ -19,7 +19,7 @@ const (
 type vectorizer struct {
 	w        *pass.Worker
 	f        *ir.Body
-	alias    analysis.Alias
+	alias    *analysis.Alias
 	accesses []access
 	latest   []int32 // by Value: the last access whose address has this base, plus one
 }
@@ -48,7 +48,7 @@ type run struct {
 func Accesses(w *pass.Worker, f *ir.Body) {
 	z := pass.State[vectorizer](w)
 	z.w, z.f, z.latest = w, f, z.latest[:0]
-	z.alias.Reset(f, w.Layout, w.Spaces)
+	z.alias = w.Alias(f)
 	for b := range f.AllBlocks() {
 		if z.collect(b) {
 			for i := range z.accesses {
@@ -102,19 +102,12 @@ func mayNotReturn(f *ir.Body, v ir.Value) bool {
 	return f.Op(v).HasSite() && f.CallAttrs(v)&(ir.WillReturn|ir.NoReturn) != ir.WillReturn
 }
 
-func accessedType(f *ir.Body, v ir.Value) ir.Type {
-	if f.Op(v) == ir.OpStore {
-		return f.Type(f.Arg(v, 1))
-	}
-	return f.Type(v)
-}
-
 func (z *vectorizer) mergeableSize(v ir.Value) int64 {
 	f := z.f
-	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) || !nvptx.FitsRegister(accessedType(f, v)) {
+	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) || !nvptx.FitsRegister(analysis.AccessedType(f, v)) {
 		return 0
 	}
-	return int64(z.w.Layout.StoreSize(accessedType(f, v)))
+	return int64(z.w.Layout.StoreSize(analysis.AccessedType(f, v)))
 }
 
 // mergeAround merges access i with the widest run of later partners that it is part of.

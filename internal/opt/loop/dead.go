@@ -1,0 +1,54 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/edit"
+	"github.com/ptxc/ptxc/internal/fold"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// RemoveDead ends after one iteration each innermost loop that has no effect, gives no result and is sure to end.
+func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
+	loops := findLoops(w, f)
+	if loops == nil {
+		return false
+	}
+	needed := make([]bool, len(loops.All()))
+	for v := range f.AllInstrs() {
+		home := loops.Of(f.BlockOf(v))
+		if home != nil && !f.Op(v).IsTerminator() && f.Effects(v)&(ir.Stays|ir.Converges) != 0 {
+			needed[home.Index] = true
+		}
+		for _, arg := range f.Args(v) {
+			if loop := loops.Of(f.BlockOf(arg)); loop != nil && loop != home {
+				needed[loop.Index] = true
+			}
+		}
+	}
+	for loop := range loops.each {
+		if needed[loop.Index] || !loop.IsInnermost || loops.hasInnerCycle(loop) {
+			continue
+		}
+		if counter, ok := loops.counterOf(loop); ok && counter.mustEnd(f) {
+			latch := loops.latch(loop)
+			edit.JumpInstead(f, f.Last(latch), counter.exit)
+			f.SetUnroll(f.Last(latch), ir.UnrollDefault)
+			f.RemovePred(loop.Header, latch)
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (l *forest) hasInnerCycle(loop *analysis.Loop) bool {
+	return slices.ContainsFunc(loop.Blocks[1:], func(b ir.Block) bool { return analysis.ClosesCycle(l.cfg, b) })
+}
+
+// mustEnd reports whether the counter cannot go round for ever: it may not wrap, or it meets the bound on its way.
+func (c counter) mustEnd(f *ir.Body) bool {
+	flags := f.Flags(c.next)
+	return flags&(ir.NSW|ir.NUW) != 0 || c.step%2 != 0 && !fold.Holds(c.goesOn, 0)
+}

@@ -1,0 +1,207 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// maxLoopAccesses bounds the accesses of a loop that each candidate for hoisting or promotion is held against.
+const maxLoopAccesses = 128
+
+type hoister struct {
+	w     *pass.Worker
+	f     *ir.Body
+	loops *forest
+	alias *analysis.Alias
+	stale []bool     // by Loop.Index: it has gained blocks that the snapshot lacks
+	slots []ir.Value // the promoted locations, until the pass ends
+
+	// These describe the loop at hand.
+	loop     *analysis.Loop
+	accesses []ir.Value
+	writers  []ir.Value
+	exiting  []ir.Block
+	mayHalt  bool
+	bottom   ir.Block // the last block that dominates the latch and all exits
+}
+
+// LICM moves what is the same in every iteration ahead of its loop. A location that a loop updates in
+// place is kept in a register meanwhile.
+func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
+	loops := findLoops(w, f)
+	if loops == nil {
+		return false
+	}
+	h := pass.State[hoister](w)
+	h.w, h.f, h.loops, h.stale = w, f, loops, dense.Reset(h.stale, len(loops.All()))
+	h.alias, h.slots = w.Alias(f), h.slots[:0]
+	for loop := range loops.each {
+		if !h.stale[loop.Index] && loops.isLow(loop) {
+			h.survey(loop)
+			hoisted := h.hoist()
+			h.stale[loop.Index] = h.promote()
+			changed = changed || hoisted || h.stale[loop.Index]
+		}
+		if h.stale[loop.Index] && loop.Parent != nil {
+			h.stale[loop.Parent.Index] = true
+		}
+	}
+	if len(h.slots) > 0 {
+		edit.Promote(w, f, h.slots)
+	}
+	return changed
+}
+
+func (h *hoister) survey(loop *analysis.Loop) {
+	f, cfg := h.f, h.loops.cfg
+	h.loop, h.accesses, h.writers, h.exiting = loop, h.accesses[:0], h.writers[:0], h.exiting[:0]
+	h.mayHalt, h.bottom = false, h.loops.latch(loop)
+	for _, b := range loop.Blocks {
+		if h.loops.isExiting(loop, b) {
+			h.exiting = append(h.exiting, b)
+			for !cfg.Dominates(h.bottom, b) {
+				h.bottom = cfg.Idom(h.bottom)
+			}
+		}
+		for v := range f.Instrs(b) {
+			effects := f.Effects(v)
+			if effects&(ir.Reads|ir.Writes) != 0 {
+				h.accesses = append(h.accesses, v)
+			}
+			if effects&ir.Writes != 0 {
+				h.writers = append(h.writers, v)
+			}
+			h.mayHalt = h.mayHalt || analysis.MayHalt(f, v)
+		}
+	}
+}
+
+func (h *hoister) hoist() (changed bool) {
+	f, preheader := h.f, h.loops.preheader(h.loop)
+	halted := false
+	for _, b := range h.loop.Blocks {
+		if h.loops.Of(b) != h.loop { // what is left in an inner loop had to stay there
+			halted = halted || h.mayHalt
+			continue
+		}
+		for v := range f.Instrs(b) {
+			if h.canHoist(v, !halted && h.loops.cfg.Dominates(b, h.bottom)) {
+				f.Insert(v, preheader, f.Last(preheader))
+				changed = true
+			}
+			halted = halted || analysis.MayHalt(f, v)
+		}
+	}
+	return changed
+}
+
+// canHoist reports whether v may run once, ahead of the loop. sure says that the first iteration runs it.
+func (h *hoister) canHoist(v ir.Value, sure bool) bool {
+	f := h.f
+	if f.Effects(v)&^ir.Reads != 0 || !h.loops.hasFixedOperands(h.loop, v) {
+		return false
+	}
+	switch {
+	case f.Op(v) == ir.OpLoad:
+		return (sure || analysis.IsAlwaysLoadable(h.w.Layout, f, v)) && h.isUnchanged(v)
+	case f.Effects(v) != 0:
+		return false
+	}
+	return sure || analysis.IsSpeculatable(f, v)
+}
+
+func (h *hoister) isUnchanged(load ir.Value) bool {
+	loc := h.alias.Location(load)
+	if h.f.Flags(load).Has(ir.Invariant) || len(h.writers) == 0 || h.alias.IsConstant(loc.Ptr) {
+		return true
+	}
+	return len(h.writers) <= maxLoopAccesses && !slices.ContainsFunc(h.writers, func(v ir.Value) bool { return h.alias.MayWrite(v, loc) })
+}
+
+// promote keeps in a slot each location that every iteration stores to, and that nothing else in the loop can touch.
+func (h *hoister) promote() (changed bool) {
+	const maxExits = 4
+	f := h.f
+	if h.mayHalt || len(h.accesses) > maxLoopAccesses || len(h.exiting) == 0 || len(h.exiting) > maxExits ||
+		slices.ContainsFunc(h.exiting, func(b ir.Block) bool { return f.Op(f.Last(b)) != ir.OpCondBr }) {
+		return false
+	}
+	var exits []ir.Block
+	for _, store := range h.writers {
+		if f.Op(store) != ir.OpStore || !slices.Contains(h.accesses, store) || h.loops.defines(h.loop, f.Arg(store, 0)) ||
+			!h.loops.cfg.Dominates(f.BlockOf(store), h.bottom) || !h.ownsLocation(store) {
+			continue
+		}
+		if exits == nil {
+			exits = h.splitExits()
+		}
+		h.keepInSlot(store, exits)
+	}
+	return exits != nil
+}
+
+// isLike reports whether v is a plain load or store of just what store writes.
+func (h *hoister) isLike(v, store ir.Value) bool {
+	f := h.f
+	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) {
+		return false
+	}
+	distance, known := h.alias.Distance(f.Arg(v, 0), f.Arg(store, 0))
+	return known && distance == 0 && analysis.AccessedType(f, v) == analysis.AccessedType(f, store)
+}
+
+func (h *hoister) ownsLocation(store ir.Value) bool {
+	loc := h.alias.Location(store)
+	return h.f.IsPlain(store) && !slices.ContainsFunc(h.accesses, func(v ir.Value) bool {
+		if h.isLike(v, store) {
+			return h.f.AliasClass(v) != loc.Class
+		}
+		return h.alias.MayRead(v, loc) || h.alias.MayWrite(v, loc)
+	})
+}
+
+// splitExits puts a block on each edge that leaves the loop.
+func (h *hoister) splitExits() (exits []ir.Block) {
+	f := h.f
+	for _, b := range h.exiting {
+		target := f.Succs(b)[0]
+		if h.loops.Contains(h.loop, target) {
+			target = f.Succs(b)[1]
+		}
+		exits = append(exits, edit.SplitEdge(f, b, target))
+	}
+	return exits
+}
+
+func (h *hoister) keepInSlot(store ir.Value, exits []ir.Block) {
+	f := h.f
+	ptr, t := f.Arg(store, 0), f.Type(f.Arg(store, 1))
+	slot := edit.NewSlot(h.w, f, t, 1)
+	h.slots = append(h.slots, slot)
+	b := f.Before(f.Last(h.loops.preheader(h.loop)))
+	first := b.Load(t, ptr, f.Align(store))
+	f.SetAliasClass(first, f.AliasClass(store))
+	b.Store(slot, first, f.Align(slot))
+	for _, exit := range exits {
+		b = f.Before(f.Last(exit))
+		b.Like(store, ir.Void, ptr, b.Load(t, slot, f.Align(slot)))
+	}
+	var like []ir.Value
+	h.accesses = slices.DeleteFunc(h.accesses, func(v ir.Value) bool {
+		if h.isLike(v, store) {
+			like = append(like, v)
+			return true
+		}
+		return false
+	})
+	for _, v := range like {
+		f.SetArg(v, 0, slot)
+		f.SetAlign(v, f.Align(slot))
+		f.SetFlags(v, 0)
+	}
+}

@@ -1,0 +1,154 @@
+package simplify
+
+import (
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/cost"
+	"github.com/ptxc/ptxc/ir"
+)
+
+func (s *simplifier) conversion(v, x ir.Value) ir.Value {
+	f := s.f
+	op, t := f.Op(v), f.Type(v)
+	if undone := s.source(x, inverseOf(op)); undone != ir.None && f.Type(undone) == t && s.isLossless(v, x) {
+		return undone
+	}
+	if op == ir.OpBitcast {
+		return s.bitcast(x, t)
+	}
+	if t.IsVector() || s.legal && max(t.Bits(), f.Type(x).Bits(), f.Type(s.source(x, inverseOf(op))).Bits()) > 64 {
+		return ir.None
+	}
+	switch op {
+	case ir.OpTrunc:
+		return s.truncate(x, t)
+	case ir.OpZExt, ir.OpSExt:
+		return s.extend(v, x)
+	case ir.OpSIToFP, ir.OpUIToFP:
+		return s.intToFloat(op, x, t)
+	case ir.OpFPTrunc:
+		return s.narrowFloat(x, t)
+	case ir.OpIntToPtr:
+		return s.intToPointer(x, t)
+	}
+	return ir.None
+}
+
+// inverseOf returns the conversion that op may undo.
+func inverseOf(op ir.Op) ir.Op {
+	switch op {
+	case ir.OpTrunc:
+		return ir.OpZExt
+	case ir.OpFPTrunc:
+		return ir.OpFPExt
+	case ir.OpPtrToInt:
+		return ir.OpIntToPtr
+	case ir.OpIntToPtr:
+		return ir.OpPtrToInt
+	case ir.OpBitcast, ir.OpAddrSpaceCast:
+		return op
+	}
+	return ir.OpInvalid
+}
+
+// isLossless reports whether nothing is lost on the way to x and back through the conversion v.
+func (s *simplifier) isLossless(v, x ir.Value) bool {
+	switch f := s.f; f.Op(v) {
+	case ir.OpAddrSpaceCast: // the way through a particular space and back tells where a pointer points
+		return f.Type(x).Scalar() == ir.Ptr
+	case ir.OpPtrToInt, ir.OpIntToPtr:
+		return s.w.Layout.Bits(f.Type(x)) >= s.w.Layout.Bits(f.Type(v))
+	}
+	return true
+}
+
+func (s *simplifier) bitcast(x ir.Value, t ir.Type) ir.Value {
+	if s.f.Type(x) == t {
+		return x
+	}
+	if a := s.source(x, ir.OpBitcast); a != ir.None && (!s.legal || cost.FitsRegister(t) && cost.FitsRegister(s.f.Type(a))) {
+		return s.convert(ir.OpBitcast, a, t)
+	}
+	return ir.None
+}
+
+func (s *simplifier) truncate(x ir.Value, t ir.Type) ir.Value {
+	f := s.f
+	op, wide := f.Op(x), f.Type(x)
+	switch op {
+	case ir.OpZExt, ir.OpSExt, ir.OpTrunc:
+		if a := f.Arg(x, 0); !s.legal || f.Type(a).Bits() <= 64 {
+			return s.resize(op, a, t)
+		}
+	case ir.OpLShr, ir.OpBitcast:
+		if r := s.laneOfBits(x, t); r != ir.None {
+			return r
+		}
+	}
+	if analysis.Tracks(wide) {
+		if a := s.bypass(x, analysis.LowBits(t.Bits())); a != x {
+			return s.convert(ir.OpTrunc, a, t)
+		}
+	}
+	if !s.hasOneUse(x) || !isCheaper(t, wide) {
+		return ir.None
+	}
+	switch op {
+	case ir.OpShl:
+		if _, _, ok := s.matchShift(x, op); !ok || s.facts.Of(f.Arg(x, 1)).One() >= uint64(t.Bits()) {
+			break
+		}
+		fallthrough
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+		if a, b := f.Arg(x, 0), f.Arg(x, 1); s.isWidened(a) || s.isWidened(b) {
+			return s.binary(op, 0, s.convert(ir.OpTrunc, a, t), s.convert(ir.OpTrunc, b, t))
+		}
+	}
+	return ir.None
+}
+
+// isWidened reports whether truncating x makes an instruction go away.
+func (s *simplifier) isWidened(x ir.Value) bool {
+	op := s.f.Op(x)
+	return op == ir.OpZExt || op == ir.OpSExt || op == ir.OpConst
+}
+
+func (s *simplifier) extend(v, x ir.Value) ir.Value {
+	f := s.f
+	op, t := f.Op(v), f.Type(v)
+	if inner := f.Op(x); inner == op || inner == ir.OpZExt {
+		return s.emit(s.b.Op(inner, t, f.Flags(x), f.Arg(x, 0)))
+	}
+	if !analysis.Tracks(f.Type(x)) {
+		return ir.None
+	}
+	if a := s.source(x, ir.OpTrunc); analysis.Tracks(f.Type(a)) {
+		width, k := f.Type(x).Bits(), s.facts.Of(a)
+		switch {
+		case op == ir.OpZExt && (k.FitsUnsigned(width) || f.Flags(x).Has(ir.NUW)),
+			op == ir.OpSExt && (k.FitsSigned(width) || f.Flags(x).Has(ir.NSW)):
+			return s.resize(op, a, t)
+		case op == ir.OpZExt && (f.Type(a) == t && width != cost.WordBits || width == 1 && s.hasOneUse(x) && t.Bits() <= cost.WordBits):
+			return s.withConst(ir.OpAnd, 0, s.resize(op, a, t), int64(analysis.LowBits(width)))
+		}
+	}
+	if s.facts.Of(x).Min >= 0 {
+		f.SetOp(v, ir.OpZExt)
+		f.SetFlags(v, ir.NonNeg)
+	}
+	return ir.None
+}
+
+// intToFloat converts from a word where the value fits one.
+func (s *simplifier) intToFloat(op ir.Op, x ir.Value, t ir.Type) ir.Value {
+	from := s.f.Type(x)
+	if !analysis.Tracks(from) || from.Bits() <= cost.WordBits {
+		return ir.None
+	}
+	switch k := s.facts.Of(x); {
+	case k.FitsUnsigned(cost.WordBits):
+		op = ir.OpUIToFP
+	case op == ir.OpUIToFP || !k.FitsSigned(cost.WordBits):
+		return ir.None
+	}
+	return s.convert(op, s.convert(ir.OpTrunc, x, ir.I32), t)
+}
