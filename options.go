@@ -79,10 +79,11 @@ type Precision int
 
 // The precisions.
 const (
-	AsFlagged   Precision = iota // exact, unless the instruction's flags allow less
-	Approximate                  // the hardware's fastest form
-	TwoULP                       // within two units in the last place
-	Exact                        // correctly rounded, whatever the flags
+	AsFlagged      Precision = iota // exact, unless the instruction's flags allow less
+	Approximate                     // the hardware's fastest form
+	TwoULP                          // within two units in the last place
+	Exact                           // correctly rounded, whatever the flags
+	ExactUnflushed                  // for division: Exact, and subnormals are kept even in a function that flushes them
 )
 
 // Reader names a reader of textual IR.
@@ -100,9 +101,9 @@ func (opts *Options) check() error {
 	case opts.Level < O0 || opts.Level > O3:
 		return badOption("the level must be one of O0 to O3")
 	case opts.Contract < ContractOn || opts.Contract > ContractOff, opts.Reader < AutoReader || opts.Reader > NativeReader,
-		min(opts.Divide, opts.Sqrt) < AsFlagged, max(opts.Divide, opts.Sqrt) > Exact:
+		min(opts.Divide, opts.Sqrt) < AsFlagged, max(opts.Divide, opts.Sqrt) > ExactUnflushed:
 		return badOption("Contract, Divide, Sqrt and Reader must each be one of their constants")
-	case opts.Sqrt == TwoULP:
+	case opts.Sqrt == TwoULP || opts.Sqrt == ExactUnflushed:
 		return badOption("a square root is either exact or approximate")
 	case opts.Jobs < 0:
 		return badOption("the number of jobs cannot be negative")
@@ -114,6 +115,14 @@ func (opts *Options) check() error {
 	return nil
 }
 
+var (
+	divPrecisions = [...]int{
+		AsFlagged: nvptx.AsFlagged, Approximate: nvptx.DivApproximate, TwoULP: nvptx.DivTwoULP,
+		Exact: nvptx.DivExact, ExactUnflushed: nvptx.DivExactUnflushed,
+	}
+	sqrtPrecisions = [...]int{AsFlagged: nvptx.AsFlagged, Approximate: nvptx.SqrtApproximate, Exact: nvptx.SqrtExact}
+)
+
 func (opts *Options) target(m *ir.Module) (*nvptx.Target, error) {
 	t, err := nvptx.Resolve(nvptx.Request{
 		Triple: opts.Triple, Arch: opts.Arch, CPU: opts.CPU, Features: opts.Features, ShortPointers: opts.ShortPointers,
@@ -122,7 +131,7 @@ func (opts *Options) target(m *ir.Module) (*nvptx.Target, error) {
 		return nil, err
 	}
 	t.FuseAlways, t.FuseNever = opts.Contract == ContractFast, opts.Contract == ContractOff
-	t.DivPrecision, t.SqrtPrecision = int(opts.Divide-Approximate), min(int(opts.Sqrt-Approximate), 1)
+	t.DivPrecision, t.SqrtPrecision = divPrecisions[opts.Divide], sqrtPrecisions[opts.Sqrt]
 	t.RelaxedAtomics = opts.RelaxedAtomics
 	return t, nil
 }

@@ -62,9 +62,9 @@ var CodeFlags = []Flag{
 		func(c *Command, v string) error {
 			return choose(&c.Options.Contract, v, "0 1 2", ptxc.ContractOff, ptxc.ContractFast, ptxc.ContractFast)
 		}},
-	{"nvptx-prec-divf32", "=0|1|2", "float division: approximate, within 2 ulp, or exact",
-		func(c *Command, v string) error { // llc's 3 is exact too
-			return choose(&c.Options.Divide, v, "0 1 2 3", ptxc.Approximate, ptxc.TwoULP, ptxc.Exact, ptxc.Exact)
+	{"nvptx-prec-divf32", "=0|1|2|3", "float division: approximate, within 2 ulp, exact, or exact with subnormals",
+		func(c *Command, v string) error {
+			return choose(&c.Options.Divide, v, "0 1 2 3", ptxc.Approximate, ptxc.TwoULP, ptxc.Exact, ptxc.ExactUnflushed)
 		}},
 	{"nvptx-prec-sqrtf32", "", "exact float square roots; with =0, approximate ones", setSqrt},
 }

@@ -9,9 +9,9 @@ const (
 	ObjectSize   = 1 << 40 // bytes in a type
 	ValueScalars = 1 << 16 // scalars in one SSA value
 	ParamSize    = 1 << 20 // bytes in a parameter or a result
-	LargeParam   = 4 << 10 // bytes from which a parameter or a result counts towards ParamTraffic
-	ParamTraffic = 1 << 20 // bytes of those that all calls and returns of a module copy
-	ImageSize    = 1 << 28 // bytes of initialisers that the PTX must spell out
+	SmallCopy    = 4       // accesses up to which the copy of a parameter or a result does not count towards ParamCopies
+	ParamCopies  = 1 << 20 // accesses with which all calls and returns of a module copy them
+	ImageSize    = 1 << 28 // bytes of all initialisers that the PTX of a module must spell out
 	FunctionSize = 1 << 22 // values in a function after inlining, unrolling and splitting
 
 	GrowingFunction = FunctionSize / 4 // values in a function past which nothing is inlined or unrolled by choice

@@ -9,7 +9,8 @@ import (
 // asmOperand is an operand of inline assembly, in the order of its constraints.
 type asmOperand struct {
 	operand
-	result ir.Type // of an output
+	result  ir.Type  // of an output
+	through ir.Value // the pointer at which an indirect output is stored
 }
 
 func (e *emitter) inlineAsm(v ir.Value) {
@@ -24,9 +25,11 @@ func (e *emitter) inlineAsm(v ir.Value) {
 				e.fail(v, "this inline assembly has more outputs than its result has members")
 			}
 			c := e.constraintClass(v, strings.TrimLeft(constraint, "=&"), outputs[0])
-			operands, outputs = append(operands, asmOperand{e.fresh(c), outputs[0]}), outputs[1:]
+			operands, outputs = append(operands, asmOperand{operand: e.fresh(c), result: outputs[0]}), outputs[1:]
 		case len(args) == 0:
 			e.fail(v, "this inline assembly has more inputs than arguments")
+		case strings.Contains(constraint, "*") && !strings.Contains(constraint, "m"):
+			operands, args = append(operands, e.indirectOutput(v, constraint, f.NumArgs(v)-len(args))), args[1:]
 		default:
 			operands, args = append(operands, asmOperand{operand: e.asmInput(v, constraint, args[0], operands)}), args[1:]
 		}
@@ -41,12 +44,14 @@ func (e *emitter) inlineAsm(v ir.Value) {
 	}
 	if e.trace.tick(); site.Name != "" {
 		e.write("\t// begin inline asm\n\t")
-		e.expandAsm(v, site.Name, operands)
+		e.expandAsm(v, e.firstVariant(v, site.Name), operands)
 		e.write("\n\t// end inline asm\n")
 	}
 	start := len(e.operands)
 	for _, o := range operands {
-		if o.result != ir.Void {
+		if o.through != ir.None {
+			e.storeAsmOutput(v, o)
+		} else if o.result != ir.Void {
 			e.appendAsmOutput(o)
 		}
 	}
@@ -107,7 +112,7 @@ func (e *emitter) asmInput(v ir.Value, constraint string, arg ir.Value, earlier 
 		}
 		e.tie(earlier[tied].operand, e.asmRegister(arg, earlier[tied].class))
 		return earlier[tied].operand
-	case strings.HasSuffix(constraint, "m") && t.IsPointer():
+	case (strings.HasSuffix(constraint, "m") || strings.Contains(constraint, "*")) && t.IsPointer():
 		return e.reg(arg).at(0)
 	case strings.ContainsAny(constraint, "inFsX") && e.f.Op(arg) == ir.OpGlobal: // though a register may hold it too
 		return e.symbolOf(arg)
@@ -162,6 +167,61 @@ func (e *emitter) appendAsmOutput(o asmOperand) {
 	}
 }
 
+// indirectOutput returns the register for a constraint such as "=*r", whose value goes where argument i points.
+func (e *emitter) indirectOutput(v ir.Value, constraint string, i int) asmOperand {
+	ptr, t := e.f.Arg(v, i), e.f.Site(v).Param(i).Pointee
+	switch {
+	case constraint[0] != '=':
+		e.fail(v, "the constraint %q asks for an indirect input in a register; load the value first", constraint)
+	case !e.f.Type(ptr).IsPointer() || !t.IsSized():
+		e.fail(v, "the constraint %q needs a pointer with an elementtype", constraint)
+	}
+	return asmOperand{e.fresh(e.constraintClass(v, strings.TrimLeft(constraint, "=&*"), t)), t, ptr}
+}
+
+func (e *emitter) storeAsmOutput(v ir.Value, o asmOperand) {
+	size, space := e.layout.StoreSize(o.result), e.space(v, e.f.Type(o.through).Space())
+	if size != roundedSize(int(8*size)) {
+		e.fail(v, "an indirect output of inline assembly cannot have the type %s", o.result)
+	}
+	if o.class == b128 {
+		low, high := e.fresh(b64), e.fresh(b64)
+		e.emit(opcode{"mov.b128"}, low.first(), high.last(), o.operand)
+		e.emit(opcode{"st", space, ".b64"}, e.addressAt(o.through, 0), low)
+		e.emit(opcode{"st", space, ".b64"}, e.addressAt(o.through, 8), high)
+		return
+	}
+	value := e.asBits(e.resize(o.operand, o.class.bits(), classFor(int(8*size)), false))
+	e.emit(opcode{"st", space, memoryType(size, false)}, e.addressAt(o.through, 0), value)
+}
+
+// firstVariant keeps a of each $(a$|b$) in the text. PTX has one dialect, which counts as the first.
+func (e *emitter) firstVariant(v ir.Value, text string) string {
+	if !strings.Contains(text, "$(") {
+		return text
+	}
+	const outside = -1
+	var kept []byte
+	variant := outside
+	for text != "" {
+		token := text[:1]
+		if token == "$" {
+			token = text[:min(2, len(text))]
+		}
+		switch text = text[len(token):]; {
+		case token == "$(" && variant != outside:
+			e.fail(v, "this inline assembly has variants within variants")
+		case token == "$(", token == "$|" && variant != outside:
+			variant++
+		case token == "$)" && variant != outside:
+			variant = outside
+		case variant <= 0:
+			kept = append(kept, token...)
+		}
+	}
+	return string(kept)
+}
+
 // expandAsm writes the text with $N, ${N}, ${N:modifier}, ${:uid} and the escapes filled in.
 func (e *emitter) expandAsm(v ir.Value, text string, operands []asmOperand) {
 	unique := e.newLabel()
@@ -174,8 +234,8 @@ func (e *emitter) expandAsm(v ir.Value, text string, operands []asmOperand) {
 		switch {
 		case rest == "":
 			e.fail(v, "this inline assembly ends in a lone $")
-		case strings.IndexByte("$()|", rest[0]) >= 0:
-			e.out, text = append(e.out, "${}|"[strings.IndexByte("$()|", rest[0])]), rest[1:]
+		case strings.IndexByte("$)|", rest[0]) >= 0:
+			e.out, text = append(e.out, "$}|"[strings.IndexByte("$)|", rest[0])]), rest[1:]
 			continue
 		case rest[0] == '{':
 			name, text, _ = strings.Cut(rest[1:], "}")

@@ -62,7 +62,7 @@ func (e *emitter) convertFloat(v ir.Value) {
 
 	flush := ""
 	if from == ir.Float && to == ir.Double || from == ir.Double && to == ir.Float {
-		flush = e.ftz
+		flush = e.flush(v, ir.Float)
 	}
 	switch signed := op == ir.OpSIToFP || op == ir.OpFPToSI || op == ir.OpFPToSISat; {
 	case from.IsInt():
@@ -74,12 +74,12 @@ func (e *emitter) convertFloat(v ir.Value) {
 		e.emit(opcode{"cvt.rn", floatType(to), c.integer(signed)}, e.define(v), source)
 	case to.IsInt():
 		c := max(e.class(to), b16)
-		result := e.temp(c, opcode{"cvt.rzi", e.flush(from), c.integer(signed), floatType(from)}, e.reg(x))
+		result := e.temp(c, opcode{"cvt.rzi", e.flush(v, from), c.integer(signed), floatType(from)}, e.reg(x))
 		e.bind(v, e.resize(result, c.bits(), e.class(to), false).known(0))
 	case op == ir.OpFPTrunc:
 		e.emit(opcode{"cvt.rn", flush, floatType(to), floatType(from)}, e.define(v), e.reg(x))
 	default:
-		e.emit(opcode{"cvt", flush, floatType(to), floatType(from)}, e.define(v), e.reg(x))
+		e.emit(opcode{"cvt", flush, floatType(to), floatType(from)}, e.define(v), e.inRegister(e.floatInput(v, x)))
 	}
 }
 

@@ -22,10 +22,17 @@ var gpus = [...]struct{ sm, plain, archSpecific, family int }{
 const (
 	defaultSM = 75
 	oldestPTX = 60 // has all that ordinary code needs, such as jump tables
-	newestPTX = 99
 	// inlineAsmPTX is written when nothing says which version the module's inline assembly needs.
 	inlineAsmPTX = 87
 )
+
+// lastMinors gives the last minor version of each major version of PTX. The newest may still grow.
+var lastMinors = [...]int{1: 5, 2: 3, 3: 2, 4: 3, 5: 0, 6: 5, 7: 8, 8: 8, 9: 9}
+
+func isPTXVersion(ptx int) bool {
+	major, minor := ptx/10, ptx%10
+	return 0 < major && major < len(lastMinors) && minor <= lastMinors[major]
+}
 
 // cpu is a parsed name such as sm_90a.
 type cpu struct {
@@ -35,6 +42,12 @@ type cpu struct {
 
 func (c cpu) String() string {
 	return "sm_" + strconv.Itoa(c.sm) + strings.TrimSuffix(string(rune(c.variant)), "\x00")
+}
+
+// outranks reports whether c is newer than other, or is a variant of it with more instructions.
+func (c cpu) outranks(other cpu) bool {
+	const variants = "\x00fa" // each has all that the one before has
+	return cmp.Or(c.sm-other.sm, strings.IndexByte(variants, c.variant)-strings.IndexByte(variants, other.variant)) > 0
 }
 
 // firstPTX returns the version that brought c, or 0 if there is no such GPU.

@@ -25,14 +25,6 @@ func floatType(t ir.Type) string {
 	panic("an operation on " + t.String() + " was not lowered")
 }
 
-// flush returns ".ftz" if the function allows it for t.
-func (e *emitter) flush(t ir.Type) string {
-	if t == ir.Float {
-		return e.ftz
-	}
-	return ""
-}
-
 // floatValue returns v as an operand of float arithmetic, which has no 16-bit immediates.
 func (e *emitter) floatValue(v ir.Value) operand {
 	if e.f.Type(v).Scalar().Bits() == 16 {
@@ -71,7 +63,7 @@ func (e *emitter) floatOperation(v ir.Value) {
 	case op == ir.OpFDiv && t.Bits() >= 32:
 		e.divideFloats(v)
 	case op == ir.OpSqrt && t.Bits() >= 32:
-		e.emit(opcode{"sqrt", e.rootPrecision(v), e.flush(t), floatType(t)}, e.define(v), e.value(f.Arg(v, 0)))
+		e.emit(opcode{"sqrt", e.rootPrecision(v), e.flush(v, t), floatType(t)}, e.define(v), e.floatInput(v, f.Arg(v, 0)))
 	case op == ir.OpCopySign && t.Bits() >= 32:
 		e.emit(opcode{"copysign", floatType(t)}, e.define(v), e.value(f.Arg(v, 1)), e.value(f.Arg(v, 0)))
 	case int(op) >= len(floatOps) || floatOps[op].name == "":
@@ -100,16 +92,16 @@ func (e *emitter) tabledFloatOperation(v ir.Value) {
 		e.fuse(v)
 		return
 	}
-	name := opcode{row.name, e.rectifier(v), e.flush(t), row.modifier, floatType(t)}
+	name := opcode{row.name, e.rectifier(v), e.flush(v, t), row.modifier, floatType(t)}
 	switch {
-	case op <= ir.OpFMul && !e.mayContract(v): // without a rounding mode ptxas may fuse them
+	case op <= ir.OpFMul && !e.mayContract(v), op == ir.OpFMul && e.plans[v].fenced: // without a rounding mode ptxas may fuse them
 		name[1] = ".rn"
 	case op >= ir.OpFloor:
 		name[5] = name[4]
 	}
 	var sources [3]operand
 	for i, arg := range f.Args(v) {
-		sources[i] = e.floatValue(arg)
+		sources[i] = e.floatInput(v, arg)
 	}
 	e.bind(v, e.temp(e.class(t), name, sources[:f.NumArgs(v)]...))
 }
@@ -124,20 +116,20 @@ func (e *emitter) rectifier(v ir.Value) string {
 // fuse writes an addition or subtraction together with the product that it reads.
 func (e *emitter) fuse(v ir.Value) {
 	f, t, product := e.f, e.f.Type(v), e.plans[v].with
-	x, y := e.floatValue(f.Arg(product, 0)), e.floatValue(f.Arg(product, 1))
+	x, y := e.floatInput(v, f.Arg(product, 0)), e.floatInput(v, f.Arg(product, 1))
 	other := f.Arg(v, 0)
 	productFirst := other == product
 	if productFirst {
 		other = f.Arg(v, 1)
 	}
-	addend := e.floatValue(other)
+	addend := e.floatInput(v, other)
 	switch {
 	case f.Op(v) == ir.OpFSub && productFirst:
 		addend = e.signOperation(ir.OpFNeg, addend, t, false)
 	case f.Op(v) == ir.OpFSub:
 		x = e.signOperation(ir.OpFNeg, x, t, false)
 	}
-	e.emit(opcode{"fma.rn", e.rectifier(v), e.flush(t), floatType(t)}, e.define(v), x, y, addend)
+	e.emit(opcode{"fma.rn", e.rectifier(v), e.flush(v, t), floatType(t)}, e.define(v), x, y, addend)
 }
 
 func (e *emitter) changeSign(v ir.Value) {
@@ -152,9 +144,9 @@ func (e *emitter) signOperation(op ir.Op, x operand, t ir.Type, exact bool) oper
 	native := t.Scalar().Bits() >= 32 || t.Scalar() == ir.Half && e.may(53, 65) || e.may(80, 70)
 	switch {
 	case native && !exact && op == ir.OpFNeg:
-		return e.temp(x.class, opcode{"neg", e.flush(t), floatType(t)}, x)
+		return e.temp(x.class, opcode{"neg", floatType(t)}, x)
 	case native && !exact:
-		return e.temp(x.class, opcode{"abs", e.flush(t), floatType(t)}, x)
+		return e.temp(x.class, opcode{"abs", floatType(t)}, x)
 	}
 	signs := int64(-1) << (x.class.bits() - 1)
 	if t.IsVector() {
@@ -172,7 +164,7 @@ func (e *emitter) mayApproximate(v ir.Value) bool {
 
 func (e *emitter) rootPrecision(v ir.Value) string {
 	asked := e.target.SqrtPrecision
-	if e.f.Type(v) == ir.Float && (asked == 0 || asked < 0 && e.mayApproximate(v)) {
+	if e.f.Type(v) == ir.Float && (asked == SqrtApproximate || asked == AsFlagged && e.mayApproximate(v)) {
 		return ".approx"
 	}
 	return ".rn"
@@ -181,11 +173,11 @@ func (e *emitter) rootPrecision(v ir.Value) string {
 func (e *emitter) quotientPrecision(v ir.Value) string {
 	switch asked := e.target.DivPrecision; {
 	case e.f.Type(v) != ir.Float:
-	case asked == 0 || asked < 0 && e.mayApproximate(v):
+	case asked == DivApproximate || asked == AsFlagged && e.mayApproximate(v):
 		return ".approx"
-	case asked == 1 && e.isReciprocal(v): // which is within 1 ulp
+	case asked == DivTwoULP && e.isReciprocal(v): // which is within 1 ulp
 		return ".approx"
-	case asked == 1:
+	case asked == DivTwoULP:
 		return ".full"
 	}
 	return ".rn"
@@ -201,18 +193,20 @@ func (e *emitter) hasNumerator(v ir.Value, n float32) bool {
 
 func (e *emitter) divideFloats(v ir.Value) {
 	f, t := e.f, e.f.Type(v)
-	switch name := (opcode{"div", e.quotientPrecision(v), e.flush(t), floatType(t)}); {
+	flush, input := e.flush(v, t), func(x ir.Value) operand { return e.floatInput(v, x) }
+	if e.target.DivPrecision == DivExactUnflushed {
+		flush, input = "", e.value
+	}
+	switch precision := e.quotientPrecision(v); {
 	case e.plans[v].with != ir.None:
-		name[0] = "rsqrt"
-		e.emit(name, e.define(v), e.value(f.Arg(e.plans[v].with, 0)))
+		e.emit(opcode{"rsqrt", precision, flush, floatType(t)}, e.define(v), input(f.Arg(e.plans[v].with, 0)))
 	case e.isReciprocal(v):
-		name[0] = "rcp"
-		e.emit(name, e.define(v), e.value(f.Arg(v, 1)))
-	case name[1] == ".rn" && e.hasNumerator(v, -1):
-		name[0] = "rcp"
-		e.bind(v, e.signOperation(ir.OpFNeg, e.temp(e.class(t), name, e.value(f.Arg(v, 1))), t, false))
+		e.emit(opcode{"rcp", precision, flush, floatType(t)}, e.define(v), input(f.Arg(v, 1)))
+	case precision == ".rn" && e.hasNumerator(v, -1):
+		reciprocal := e.temp(e.class(t), opcode{"rcp.rn", flush, floatType(t)}, input(f.Arg(v, 1)))
+		e.bind(v, e.signOperation(ir.OpFNeg, reciprocal, t, false))
 	default:
-		e.emit(name, e.define(v), e.value(f.Arg(v, 0)), e.value(f.Arg(v, 1)))
+		e.emit(opcode{"div", precision, flush, floatType(t)}, e.define(v), input(f.Arg(v, 0)), input(f.Arg(v, 1)))
 	}
 }
 
@@ -236,5 +230,5 @@ func (e *emitter) compareFloats(v ir.Value) {
 	case t == ir.BFloat:
 		e.require(v, "bfloat comparison", 90, 78)
 	}
-	e.emit(opcode{"setp", floatComparisons[p], e.flush(t), floatType(t)}, e.define(v), e.floatValue(x), e.floatValue(y))
+	e.emit(opcode{"setp", floatComparisons[p], e.flushForTest(v, t), floatType(t)}, e.define(v), e.floatValue(x), e.floatValue(y))
 }

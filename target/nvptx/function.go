@@ -2,7 +2,6 @@ package nvptx
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
@@ -21,7 +20,8 @@ type emitter struct {
 	out   []byte
 	spare []byte // the other of two buffers
 
-	ftz        string // ".ftz" if the function flushes float subnormals
+	denormals  denormalMode
+	withdrawn  []withdrawal
 	intrinsics *nvvm.Cache
 	minPTX     int
 
@@ -64,19 +64,7 @@ func (e *emitter) start(m *moduleWriter, w *pass.Worker, f *ir.Body) {
 	e.spans = dense.Reset(e.spans, f.NumValues())
 	e.registers, e.minPTX, e.numLabels, e.numCalls, e.lastLoc = [numClasses]uint32{}, 0, 0, 0, nil
 	e.frameSize, e.frameAlign, e.intrinsics = 0, 1, pass.State[nvvm.Cache](w)
-	e.ftz, e.sigil = "", "%"
-	if FlushesFloats(g) {
-		e.ftz = ".ftz"
-	}
-}
-
-// FlushesFloats reports whether a function asks that float subnormals be taken as zero.
-func FlushesFloats(g *ir.Global) bool {
-	mode, given := g.Property("denormal-fp-math-f32")
-	if !given {
-		mode, _ = g.Property("denormal-fp-math")
-	}
-	return strings.HasPrefix(mode, "preserve-sign")
+	e.denormals, e.sigil, e.withdrawn = denormalModeOf(g), "%", nil
 }
 
 // function returns the text of the function.

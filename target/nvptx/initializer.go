@@ -19,6 +19,7 @@ type image struct {
 	bytes       []byte // without the zeros at the end
 	relocations []relocation
 
+	budget uint64 // the bytes that earlier variables have left of the module's limit
 	f      *ir.Body
 	layout *datalayout.Layout
 }
@@ -29,9 +30,20 @@ type relocation struct {
 	offset, size uint64
 }
 
-func (m *moduleWriter) imageOf(g *ir.Global) *image {
+// collectImages lays out every initialiser before any is written, as the text takes several times the room.
+func (m *moduleWriter) collectImages(variables []*ir.Global) {
+	budget := uint64(limit.ImageSize)
+	for _, g := range variables {
+		if !isHandle(g) {
+			im := m.imageOf(g, budget)
+			m.symbols[g.Index()].image, budget = im, budget-uint64(len(im.bytes))
+		}
+	}
+}
+
+func (m *moduleWriter) imageOf(g *ir.Global, budget uint64) *image {
 	t := g.Type()
-	im := &image{unit: 1, f: g.Body(), layout: m.layout}
+	im := &image{unit: 1, budget: budget, f: g.Body(), layout: m.layout}
 	if t.IsSized() {
 		im.size = m.layout.Size(t)
 	}
@@ -70,8 +82,8 @@ func (m *moduleWriter) fillImage(im *image, g *ir.Global) {
 
 // room returns n bytes of the image from offset on.
 func (im *image) room(offset, n uint64) []byte {
-	if g := im.f.Owner(); offset+n > limit.ImageSize {
-		panic(diag.AtGlobal(g, "the initialiser of @%s is past the limit of %d bytes", g.Name(), limit.ImageSize))
+	if g := im.f.Owner(); offset+n > im.budget {
+		panic(diag.AtGlobal(g, "the initialiser of @%s is past the limit of %d bytes for all those of a module", g.Name(), limit.ImageSize))
 	}
 	if missing := int(offset+n) - len(im.bytes); missing > 0 {
 		im.bytes = append(im.bytes, make([]byte, missing)...)
@@ -146,7 +158,6 @@ func (m *moduleWriter) appendInitializer(out []byte, g *ir.Global, im *image) []
 	if out = append(out, " = "...); !im.scalar {
 		out = append(out, '{')
 	}
-	im.room(0, datalayout.AlignUp(uint64(len(im.bytes)), im.unit))
 	out = slices.Grow(out, 4*len(im.bytes))
 	pending := im.relocations
 	for at := uint64(0); at < uint64(len(im.bytes)); at += im.unit {
@@ -179,7 +190,7 @@ func (im *image) appendElement(out []byte, at uint64, t ir.Type) []byte {
 		return appendInt(out, int64(im.bytes[at]))
 	}
 	var word [8]byte
-	copy(word[:], im.bytes[at:at+im.unit])
+	copy(word[:im.unit], im.bytes[at:])
 	switch bits := binary.LittleEndian.Uint64(word[:]); t {
 	case ir.Float:
 		return appendHex(append(out, "0f"...), bits, 8)

@@ -110,6 +110,10 @@ func (e *emitter) intOperation(v ir.Value) {
 		e.negateShort(v)
 		return
 	}
+	if f.Op(v) == ir.OpAbs && (t == ir.I32 || t == ir.I64) && !f.Flags(v).Has(ir.NSW) {
+		e.wrappingAbs(v)
+		return
+	}
 	row := &intOps[f.Op(v)]
 	name := opcode{row.name, e.class(t.Scalar()).integer(row.signed)}
 	var sources [2]operand
@@ -135,6 +139,17 @@ func (e *emitter) negateShort(v ir.Value) {
 	}
 	x := e.resize(e.value(f.Arg(v, f.NumArgs(v)-1)), 16, b32, f.Op(v) == ir.OpAbs)
 	e.bind(v, e.resize(e.temp(b32, opcode{name}, x), 32, b16, false))
+}
+
+// wrappingAbs does without abs, whose result ptxas takes to be never negative. That of the least integer is.
+func (e *emitter) wrappingAbs(v ir.Value) {
+	x := e.reg(e.f.Arg(v, 0))
+	if x.class == b32 {
+		e.emit(opcode{"sad.s32"}, e.define(v), x, immediate(b32, 0), immediate(b32, 0))
+		return
+	}
+	isNegative := e.temp(pred, opcode{"setp.lt.s64"}, x, immediate(b64, 0))
+	e.emit(opcode{"selp.b64"}, e.define(v), e.temp(b64, opcode{"neg.s64"}, x), x, isNegative)
 }
 
 // asBits copies o, which may hold the result of a float instruction, ahead of a store that is narrower than the

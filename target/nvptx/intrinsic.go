@@ -35,13 +35,32 @@ func (e *emitter) inDialect(v ir.Value, text string) string {
 			return strings.Replace(text, ".aligned", "", 1)
 		}
 		e.require(v, "wmma", 0, alignedFrom)
-		if e.may(0, 65) && strings.Contains(text, ".satfinite") && !strings.Contains(text, ".s32") {
-			e.fail(v, "%s does not exist from PTX 6.5 on; use it without satfinite", e.f.Site(v).Name)
+		if strings.Contains(text, ".satfinite") && !strings.Contains(text, ".s32") {
+			e.withdraw(v, 65, "%s does not exist from PTX 6.5 on; use it without satfinite")
 		}
 	case strings.HasPrefix(text, "shfl.") || strings.HasPrefix(text, "vote."):
-		if e.may(70, 64) && !strings.HasPrefix(text[len("shfl"):], ".sync") {
-			e.fail(v, "%s does not exist on sm_70 or later from PTX 6.4 on; use its sync form", e.f.Site(v).Name)
+		if e.target.SM >= 70 && !strings.HasPrefix(text[len("shfl"):], ".sync") {
+			e.withdraw(v, 64, "%s does not exist on sm_70 or later from PTX 6.4 on; use its sync form")
 		}
 	}
 	return text
+}
+
+// A withdrawal is an error if the module's version turns out to be ptx or later. Any function may still raise that.
+type withdrawal struct {
+	ptx    int
+	call   ir.Value
+	format string // takes the name of the intrinsic
+}
+
+func (e *emitter) withdraw(call ir.Value, ptx int, format string) {
+	e.withdrawn = append(e.withdrawn, withdrawal{ptx, call, format})
+}
+
+func (m *moduleWriter) checkWithdrawals(f *ir.Body, withdrawn []withdrawal) {
+	for _, w := range withdrawn {
+		if m.version >= w.ptx {
+			panic(diag.AtValue(f, w.call, w.format, f.Site(w.call).Name))
+		}
+	}
 }

@@ -40,6 +40,7 @@ func (e *emitter) appendPieces(t ir.Type, offset uint64) {
 func (e *emitter) piecesOf(s *slot) []piece {
 	e.pieces = e.pieces[:0]
 	e.appendPieces(s.typ, 0)
+	e.chargeCopy(max(uint64(len(e.pieces)), s.size/s.align))
 	return e.pieces
 }
 
@@ -134,7 +135,6 @@ func (e *emitter) receiveValue(symbol operand, s *slot, v ir.Value) {
 		e.receiveScalar(symbol, s, v)
 		return
 	}
-	e.chargeCopy(s)
 	d := e.defineAll(v)
 	for pieces := e.piecesOf(s); len(pieces) > 0; {
 		p, count := pieces[0], 1
@@ -167,9 +167,24 @@ func (e *emitter) receiveScalar(symbol operand, s *slot, v ir.Value) {
 	case uint64(width) != 8*size:
 		e.emit(opcode{"ld.param", memoryType(size, false)}, e.define(v), symbol.at(0))
 	default:
+		if to, signed := e.widened(v); signed && e.class(e.f.Type(to)) == b16 && !e.isKernelParam(symbol) {
+			e.receiveSignedByte(symbol, to)
+			return
+		}
 		d, signed := e.loadTarget(v)
 		e.emit(opcode{"ld.param", memoryType(size, signed)}, d, symbol.at(0))
 	}
+}
+
+func (e *emitter) isKernelParam(symbol operand) bool {
+	return symbol.kind == paramSymbol && e.f.Owner().Attrs().Has(ir.Kernel)
+}
+
+// receiveSignedByte goes through 32 bits. After ld.param.s8 into 16 bits, ptxas leaves copies of the sign above those,
+// and then takes them for zeros.
+func (e *emitter) receiveSignedByte(symbol operand, v ir.Value) {
+	word := e.temp(b32, opcode{"ld.param.s8"}, symbol.at(0))
+	e.emit(opcode{"cvt.u16.u32"}, e.defineKnown(v, signExtended), word)
 }
 
 // receiveBits gathers a piece that is misaligned or of an odd width.
@@ -216,7 +231,6 @@ func (e *emitter) sendValue(symbol operand, s *slot, v ir.Value) {
 		e.sendScalar(symbol, s, v)
 		return
 	}
-	e.chargeCopy(s)
 	parts := e.parts(v)
 	var carry operand // the low bits of a byte that two pieces share
 	for pieces := e.piecesOf(s); len(pieces) > 0; {
@@ -288,10 +302,10 @@ func (e *emitter) sendBits(symbol operand, p piece, align uint64, o, carry opera
 
 // sendCopy fills the slot of a byval argument from the memory at ptr.
 func (e *emitter) sendCopy(call ir.Value, symbol operand, s *slot, ptr ir.Value, align uint64) {
-	e.chargeCopy(s)
 	ptr = e.specificPointer(ptr)
 	source, space := e.addressAt(ptr, 0), e.space(call, e.f.Type(ptr).Space())
 	align = min(align, s.align, vectorAlign)
+	e.chargeCopy(s.size / align)
 	for at := uint64(0); at < s.size; {
 		whole := datalayout.AlignAt(align, at)
 		for at+whole > s.size {

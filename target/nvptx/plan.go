@@ -13,6 +13,8 @@ type plan struct {
 	rectified bool     // a fused multiply-add that gives 0 for a negative result
 	received  bool     // of a parameter
 	wantsSign bool     // some user needs the narrow integer sign-extended
+	fenced    bool     // it must be rounded before an addition reads it
+	onBFloats bool     // a float operation that stands for one on bfloats
 	bitsSeen  bool     // some user can tell one NaN from another
 }
 
@@ -39,11 +41,18 @@ func (e *emitter) plan() {
 				e.uses[arg]--
 			}
 		}
+		for phi := range f.Phis(order[i]) {
+			e.planFence(phi)
+		}
 	}
 }
 
 func (e *emitter) planInstruction(v ir.Value) {
 	f := e.f
+	if e.denormals != keepSubnormals {
+		e.planBFloats(v)
+	}
+	e.planFence(v)
 	switch op := f.Op(v); op {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
 		base, _ := e.splitAddress(f.Arg(v, 0))
@@ -95,6 +104,22 @@ func (e *emitter) planInstruction(v ir.Value) {
 		e.exposeBits(v)
 	case ir.OpBitcast, ir.OpRet, ir.OpExtractElement:
 		e.exposeBits(v)
+	}
+}
+
+// planFence finds the products that reach a freeze, which is what llvm.arithmetic.fence becomes. It is no instruction,
+// so ptxas would fuse across it.
+func (e *emitter) planFence(v ir.Value) {
+	switch e.f.Op(v) {
+	case ir.OpFNeg, ir.OpFAbs, ir.OpSelect, ir.OpPhi, ir.OpBitcast, ir.OpBuild, ir.OpExtractValue, ir.OpExtractElement:
+		if !e.plans[v].fenced {
+			return
+		}
+		fallthrough
+	case ir.OpFreeze:
+		for _, arg := range e.f.Args(v) {
+			e.plans[arg].fenced = true
+		}
 	}
 }
 

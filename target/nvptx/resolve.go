@@ -24,7 +24,7 @@ const (
 // Resolve works out the target for a module. Float and atomic settings are left at their defaults.
 func Resolve(r Request, m *ir.Module) (t *Target, err error) {
 	defer diag.Catch(&err)
-	t = &Target{DivPrecision: -1, SqrtPrecision: -1}
+	t = &Target{DivPrecision: AsFlagged, SqrtPrecision: AsFlagged}
 	t.resolveTriple(r, m)
 	t.resolveLayout(r, m)
 	t.resolveCPU(r, m)
@@ -95,7 +95,7 @@ func (t *Target) resolveCPU(r Request, m *ir.Module) {
 		case !strings.HasPrefix(name, "sm_") || c.sm < gpus[0].sm: // meant for a host, or runs on any newer GPU
 		case !known:
 			panic(unknownCPU(diag.AtGlobal(g, "the target-cpu of @%s is %q, and there is no such GPU", g.Name(), name), name))
-		case cmp.Or(cmp.Compare(c.sm, chosen.sm), cmp.Compare(c.variant, chosen.variant)) > 0:
+		case c.outranks(chosen):
 			chosen = c
 		}
 	}
@@ -140,7 +140,7 @@ func parseFeatures(list string) (ptx int, unknown string) {
 		version, rest := cutNumber(digits)
 		switch {
 		case name == "" || strings.HasPrefix(name, "sm_"):
-		case !isVersion || rest != "" || version < 10 || version > newestPTX:
+		case !isVersion || rest != "" || !isPTXVersion(version):
 			unknown = cmp.Or(unknown, feature)
 		case feature[0] != '-':
 			ptx = max(ptx, version)

@@ -117,7 +117,7 @@ func (s *signature) isTooLarge() bool {
 
 // checkParamSpace refuses a kernel whose parameters take more bytes than a launch on the target can pass.
 func (e *emitter) checkParamSpace() {
-	const small, large = 4352, 32764
+	const beforeVolta, small, large = 4096, 4352, 32764
 	g, total := e.f.Owner(), uint64(0)
 	for _, p := range e.signature.params {
 		if p.size > 0 {
@@ -128,16 +128,18 @@ func (e *emitter) checkParamSpace() {
 	case total > large:
 		panic(diag.AtGlobal(g, "the parameters of the kernel @%s take %d bytes, and a launch can pass %d", g.Name(), total, large).
 			WithHint("put the data in global memory, and pass a pointer"))
+	case total > beforeVolta && e.target.SM < 70:
+		e.require(ir.None, "a kernel with more than "+strconv.Itoa(beforeVolta)+" bytes of parameters", 70, 0)
 	case total > small:
 		e.require(ir.None, "a kernel with more than "+strconv.Itoa(small)+" bytes of parameters", 70, 81)
 	}
 }
 
 // chargeCopy bounds how much text a few words of IR can ask for, since PTX has no loop that copies a parameter.
-func (e *emitter) chargeCopy(s *slot) {
-	if s.size > limit.LargeParam && e.copied.Add(s.size) > limit.ParamTraffic {
-		panic(diag.At(e.unit.Module.Source(), 0, "the copies of parameters and results above %d bytes are past the limit of %d bytes for a module",
-			limit.LargeParam, limit.ParamTraffic).WithHint("pass large values through a pointer"))
+func (e *emitter) chargeCopy(accesses uint64) {
+	if accesses > limit.SmallCopy && e.copied.Add(accesses) > limit.ParamCopies {
+		panic(diag.At(e.unit.Module.Source(), 0, "copying parameters and results is past the limit of %d accesses for a module",
+			limit.ParamCopies).WithHint("pass large values through a pointer"))
 	}
 }
 

@@ -14,6 +14,7 @@ type symbol struct {
 	name         string
 	users        int        // globals that name it
 	home         *ir.Global // the one function in which a shared variable is declared
+	image        *image     // of a variable
 	addressTaken bool       // of a function
 	inCycle      bool       // of a variable that is declared ahead of its definition
 }

@@ -16,10 +16,23 @@ type Target struct {
 
 	FuseAlways     bool // multiplies and adds may fuse without the contract flag
 	FuseNever      bool
-	DivPrecision   int // of float division: 0 approximate, 1 within 2 ulp, 2 exact, -1 as the flags say
-	SqrtPrecision  int // of float roots: 0 approximate, 1 exact, -1 as the flags say
+	DivPrecision   int // of float division: AsFlagged or one of the Div constants
+	SqrtPrecision  int // of float roots: AsFlagged or one of the Sqrt constants
 	RelaxedAtomics bool
 }
+
+// The values of DivPrecision and SqrtPrecision. They are those of llc's -nvptx-prec-divf32 and -nvptx-prec-sqrtf32.
+const (
+	AsFlagged = -1 // exact, unless the instruction's flags allow less
+
+	DivApproximate    = 0
+	DivTwoULP         = 1
+	DivExact          = 2
+	DivExactUnflushed = 3 // keeps subnormals even in a function that flushes them
+
+	SqrtApproximate = 0
+	SqrtExact       = 1
+)
 
 // Has reports whether an instruction that came with the given SM and PTX versions may be used.
 func (t *Target) Has(sm, ptx int) bool { return t.SM >= sm && (t.PTX >= ptx || !t.PinPTX) }

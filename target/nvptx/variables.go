@@ -1,8 +1,6 @@
 package nvptx
 
 import (
-	"cmp"
-
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
@@ -56,7 +54,7 @@ func (m *moduleWriter) appendVariables(out []byte, variables []*ir.Global) []byt
 	}
 	for _, g := range variables {
 		if m.symbols[g.Index()].inCycle {
-			out = append(m.appendStorage(append(out, ".extern "...), g, m.imageOf(g)), ";\n"...)
+			out = append(m.appendStorage(append(out, ".extern "...), g, m.symbols[g.Index()].image), ";\n"...)
 		}
 	}
 	for _, g := range variables {
@@ -82,7 +80,7 @@ func (m *moduleWriter) appendVariable(out []byte, g *ir.Global) []byte {
 			return append(out, ';')
 		}
 	}
-	image := m.imageOf(g)
+	image := m.symbols[g.Index()].image
 	return append(m.appendInitializer(m.appendStorage(out, g, image), g, image), ';')
 }
 
@@ -107,6 +105,27 @@ func appendSamplerState(out []byte, g *ir.Global) []byte {
 	return append(out, " }"...)
 }
 
+// alignmentOf follows LLVM, whose optimiser counts on what a variable with no align of its own will get.
+func (m *moduleWriter) alignmentOf(g *ir.Global) uint64 {
+	switch t := g.Type(); {
+	case g.Align() != 0 || !t.IsSized():
+		return max(g.Align(), 1)
+	case g.IsDefined() && m.layout.Size(t) > vectorAlign:
+		return max(m.layout.PreferredAlign(t), vectorAlign)
+	default:
+		return m.layout.PreferredAlign(t)
+	}
+}
+
+func isHandle(g *ir.Global) bool {
+	for _, row := range handleVariables {
+		if _, ok := g.Property(row.key); ok {
+			return true
+		}
+	}
+	return false
+}
+
 // appendStorage writes the space, alignment, type and name of a variable.
 func (m *moduleWriter) appendStorage(out []byte, g *ir.Global, image *image) []byte {
 	space := g.Space()
@@ -123,11 +142,7 @@ func (m *moduleWriter) appendStorage(out []byte, g *ir.Global, image *image) []b
 	} else if ok {
 		out = append(out, " .attribute(.managed)"...)
 	}
-	align := max(g.Align(), 1)
-	if g.Type().IsSized() {
-		align = cmp.Or(g.Align(), m.layout.PreferredAlign(g.Type()))
-	}
-	out = appendInt(append(out, " .align "...), int64(align))
+	out = appendInt(append(out, " .align "...), int64(m.alignmentOf(g)))
 	out = appendAll(out, " ", image.elementType(g.Type()), " ", m.symbols[g.Index()].name)
 	switch {
 	case image.scalar:

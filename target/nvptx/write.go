@@ -19,7 +19,7 @@ type moduleWriter struct {
 	layout  *datalayout.Layout
 	symbols []symbol // by Global.Index
 	lines   *lineTable
-	copied  atomic.Uint64 // bytes of large parameters
+	copied  atomic.Uint64 // accesses that copy parameters and results
 	tag     string
 	version int // the PTX version that all written so far needs
 
@@ -37,13 +37,16 @@ func Write(u *pass.Unit, target *Target) (ptx []byte, kernels []string) {
 	m.callsMayYield = sync.OnceValue(m.hasYieldingCallee)
 	m.lines = collectLines(functions, target)
 	variables := m.orderVariables()
+	m.collectImages(variables)
 	front := m.appendVariables(m.appendDeclarations(nil), variables)
 
 	texts, versions := make([][]byte, len(m.symbols)), make([]int, len(m.symbols))
+	withdrawn := make([][]withdrawal, len(m.symbols))
 	u.Each(functions, func(w *pass.Worker, g *ir.Global) {
 		e := pass.State[emitter](w)
 		e.start(m, w, g.Body())
 		texts[g.Index()], versions[g.Index()] = e.function(), e.minPTX
+		withdrawn[g.Index()] = e.withdrawn
 	})
 
 	sections := [][]byte{nil, front}
@@ -55,6 +58,9 @@ func Write(u *pass.Unit, target *Target) (ptx []byte, kernels []string) {
 		}
 	}
 	sections = append(sections, m.appendLineTable(m.appendAliases(nil)))
+	for _, g := range functions {
+		m.checkWithdrawals(g.Body(), withdrawn[g.Index()])
+	}
 	sections[0] = m.header()
 	return slices.Concat(sections...), kernels
 }

@@ -18,8 +18,8 @@ import (
 const Prefix = "llvm.nvvm."
 
 // In signature and template, #N stands for the value of group N of the name. A template that is only an opcode
-// takes the results and then the operands in their order. Rows that differ in the values of their immediates follow
-// each other and have the same name.
+// takes the results and then the operands in their order, unless it ends with a semicolon. Rows that differ in the
+// values of their immediates follow each other and have the same name.
 type row struct {
 	name, signature, template string
 	attrs                     ir.Attr
@@ -51,6 +51,8 @@ var families = [...]family{
 	{fragmentLoadRows, fragmentLoadOperands},
 	{fragmentStoreRows, fragmentStoreOperands},
 	{multiplyRows, multiplyOperands},
+	{hmmaMoveRows, hmmaMoveOperands},
+	{hmmaMultiplyRows, hmmaMultiplyOperands},
 	{tensorCopyRows, tensorCopyOperands},
 	{tensorMoveRows, tensorMoveOperands},
 	{tensorMultiplyRows, tensorMultiplyOperands},
@@ -145,7 +147,8 @@ func (f *family) instantiate(r *row, groups []string) (signature, string) {
 		text, template = f.operands(strings.Fields(text), template)
 	}
 	sig := parseSignature(text)
-	if !strings.Contains(template, " ") {
+	template, isWhole := strings.CutSuffix(template, ";")
+	if !isWhole && !strings.Contains(template, " ") {
 		template += sig.operandList()
 	}
 	return sig, template
@@ -161,9 +164,15 @@ func (in *Intrinsic) Form(f *ir.Body, v ir.Value) (*Form, error) {
 		}
 		misfit = max(misfit, at)
 	}
-	allowed := in.forms[0].params[misfit].values
+	var allowed []string
+	values := in.forms[0].params[misfit].values
 	for _, form := range in.forms[1:] {
-		allowed.max = max(allowed.max, form.params[misfit].values.max)
+		next := form.params[misfit].values
+		if next.min > values.max && next.min-values.max > values.step {
+			allowed, values = append(allowed, values.String()), next
+		}
+		values.max = max(values.max, next.max)
 	}
-	return nil, fmt.Errorf("argument %d of %s must be %v", misfit+1, in.Site.Name, allowed)
+	allowed = append(allowed, values.String())
+	return nil, fmt.Errorf("argument %d of %s must be %s", misfit+1, in.Site.Name, strings.Join(allowed, " or "))
 }

@@ -23,6 +23,12 @@ var syncRows = []row{
 	{"barrier.cluster.arrive.relaxed{|.aligned}", "=", "barrier.cluster.arrive.relaxed#0", synchronises, sm90v8},
 
 	{"membar.{cta|gl|sys}", "=", "membar.#0", orders, always},
+	// NVIDIA's dialect passes the kind of fence or barrier as an operand.
+	{"membar", "= i32:0..2", "membar.?0(gl|cta|sys);", orders, always},
+	{"membar", "= i32:4", "fence.sc.cluster;", orders, sm90},
+	{"cluster.barrier", "= i32:0..1", "barrier.cluster.?0(arrive|wait);", synchronises, sm90},
+	{"cluster.barrier", "= i32:16", "barrier.cluster.arrive.relaxed;", synchronises, sm90v8},
+
 	{"fence.sc.cluster", "=", "fence.sc.cluster", orders, sm90},
 	{"fence.mbarrier_init.release.cluster", "=", "fence.mbarrier_init.release.cluster", orders, sm90v8},
 	{"fence.proxy.alias", "=", "fence.proxy.alias", orders, Need{70, 75, nil}},
