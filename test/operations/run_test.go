@@ -145,7 +145,7 @@ func (b batch) interpret(t *testing.T, code []byte) [][]byte {
 	if err := os.WriteFile(program, fmt.Appendf([]byte(onCPU(string(code))), driver, rows, &main), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	output := testtool.Run(t, input, "lli-22", "-O0", program)
+	output := testtool.Run(t, input, "lli-22", "-O0", "-mattr=-sse3", program)
 	var outputs [][]byte
 	for _, s := range b.suites {
 		_, stride := s.strides()

@@ -28,7 +28,7 @@ func RunOnCPU(ctx context.Context, programs ...Program) ([][]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	args := []string{"-O0", "-mcpu=generic"}
+	args := []string{"-O0", "-mcpu=generic", "-mattr=-sse3"}
 	var declarations, calls strings.Builder
 	for i, p := range programs {
 		path := filepath.Join(dir, fmt.Sprint(i, ".ll"))
