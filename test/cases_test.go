@@ -44,6 +44,7 @@ type testCase struct {
 	text     string
 	archive  *txtar.Archive
 	previous []byte // the output of the last run
+	programs []program
 }
 
 func runCase(t *testing.T, path string) {
@@ -63,12 +64,17 @@ func runCase(t *testing.T, path string) {
 			t.Errorf("%s: %s\n%v\n%s", path, r.line, err, numbered(output))
 		}
 	}
+	c.checkValues(t)
 }
 
 // run does one run, and returns what it printed.
 func (c *testCase) run(t *testing.T, r run) (printed []byte, err error) {
 	var log bytes.Buffer
-	code, isIR, err := c.compile(t, r.args, &log)
+	var code []byte
+	command, err := cmdline.Parse(r.args, cmdline.Compiler...)
+	if err == nil {
+		code, err = c.compile(t, command, &log)
+	}
 	if err != nil {
 		fmt.Fprintln(&log, cmdline.Describe("ptxc", err))
 	}
@@ -89,25 +95,20 @@ func (c *testCase) run(t *testing.T, r run) (printed []byte, err error) {
 	if r.same {
 		errs = append(errs, difference("the previous run", previous, printed))
 	}
-	if err == nil && !r.unverified && !validate(t, code, isIR) {
+	if err == nil && !r.unverified && !validate(t, code, command.Options.EmitLLVM) {
 		errs = append(errs, errors.New("the output is not valid"))
+	}
+	if err == nil {
+		errs = append(errs, c.addPrograms(t, r))
 	}
 	return printed, errors.Join(errs...)
 }
 
 // compile runs a command line on the archive's files, with the verifier on. What the command would write to standard
 // error goes to log.
-func (c *testCase) compile(t *testing.T, args []string, log *bytes.Buffer) (code []byte, isIR bool, err error) {
-	command, err := cmdline.Parse(args, cmdline.Compiler...)
-	if err != nil {
-		return nil, false, err
-	}
+func (c *testCase) compile(t *testing.T, command *cmdline.Command, log *bytes.Buffer) ([]byte, error) {
 	command.Options.Verify, command.Options.Log = true, log
-	inputs := command.Operands
-	if len(inputs) == 0 && len(c.archive.Files) > 0 {
-		inputs = []string{c.archive.Files[0].Name}
-	}
-	result, err := command.Compile(t.Context(), inputs, func(name string) ([]byte, error) {
+	result, err := command.Compile(t.Context(), c.inputs(command), func(name string) ([]byte, error) {
 		file := c.file(name)
 		if file == nil {
 			t.Fatalf("%s has no file %s", c.path, name)
@@ -115,12 +116,19 @@ func (c *testCase) compile(t *testing.T, args []string, log *bytes.Buffer) (code
 		return file.Data, nil
 	})
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	for _, warning := range result.Warnings {
 		fmt.Fprintln(log, warning)
 	}
-	return result.Code, command.Options.EmitLLVM, nil
+	return result.Code, nil
+}
+
+func (c *testCase) inputs(command *cmdline.Command) []string {
+	if len(command.Operands) == 0 && len(c.archive.Files) > 0 {
+		return []string{c.archive.Files[0].Name}
+	}
+	return command.Operands
 }
 
 func (c *testCase) file(name string) *txtar.File {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/ptxc/ptxc/internal/testkit/trial"
 )
 
 // A run is one command line of a case, and what is expected of it.
@@ -41,6 +43,9 @@ func parseRuns(text, comment string) ([]run, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", line, err)
 		}
+		if r.prefixes == nil && r.golden == "" && !r.same && (trial.Lines(text) == nil || defaultCheck.MatchString(text)) {
+			r.prefixes = []string{defaultPrefix}
+		}
 		runs = append(runs, r)
 	}
 	if defaultCheck.MatchString(text) && !slices.ContainsFunc(runs, func(r run) bool { return slices.Contains(r.prefixes, defaultPrefix) }) {
@@ -72,9 +77,6 @@ func parseRun(line string) (run, error) {
 		default:
 			return run{}, fmt.Errorf("%q is not check PREFIX..., golden FILE, same, exit 1, exit 2 or unverified REASON", stage)
 		}
-	}
-	if r.prefixes == nil && r.golden == "" && !r.same {
-		r.prefixes = []string{defaultPrefix}
 	}
 	return r, nil
 }
