@@ -67,6 +67,7 @@ func DataLayout(opts Options, inputs ...Input) (layout string, err error) {
 
 type compilation struct {
 	opts   *Options
+	inputs []*ir.Module
 	target *nvptx.Target
 	unit   *pass.Unit
 	result *Result
@@ -94,7 +95,7 @@ func newCompilation(ctx context.Context, opts *Options, inputs []Input) (c *comp
 		return nil, err
 	}
 	unit := &pass.Unit{Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{}, Level: opts.Level.number(), Jobs: jobs}
-	return &compilation{opts, target, unit, new(Result)}, nil
+	return &compilation{opts, modules, target, unit, new(Result)}, nil
 }
 
 // passes is the pipeline.
@@ -103,6 +104,7 @@ func (c *compilation) passes() []pass.Pass {
 		[]pass.Pass{
 			{Name: "read", Module: func(*pass.Unit) {}}, // done already; the row gives PrintAfter its place
 			{Name: "link", Module: c.linkLibraries},
+			{Name: "check-layout", Module: c.checkLayouts},
 		},
 		lower.Preparation(c.target),
 		opt.Passes(tli.NVPTX()),
@@ -119,6 +121,15 @@ func (c *compilation) linkLibraries(u *pass.Unit) {
 	if modules != nil {
 		link.Needed(u, modules...)
 		c.target.FollowFeatures(u.Module)
+	}
+}
+
+func (c *compilation) checkLayouts(u *pass.Unit) {
+	for _, m := range c.inputs {
+		link.CheckLayout(u, m)
+	}
+	for _, library := range c.opts.Libraries {
+		link.CheckLayout(u, library.module)
 	}
 }
 

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/ptxc/ptxc/internal/irmeta"
+
 // Attr is a set of attributes of a global, a call or a parameter. Most are LLVM's of the same name.
 type Attr uint64
 
@@ -50,7 +52,8 @@ type Param struct {
 	Align           uint64 // of what a pointer points to; 0 if unknown
 	StackAlign      uint64 // of the parameter itself, from alignstack; 0 for the default
 	Dereferenceable uint64
-	Pointee         Type // what a ByVal pointer points to
+	Pointee         Type         // what a ByVal pointer points to; without ByVal, the elementtype of an operand of inline assembly
+	Range           irmeta.Range // of an integer; that of the result of a call is in [Body.Meta] instead
 }
 
 // A Property is a string attribute of a global, such as "target-cpu", or an integer flag of a module in decimal.
@@ -66,6 +69,7 @@ type Site struct {
 	Constraints string // of inline assembly
 	Metadata    string // an intrinsic's first operand that is a metadata string, such as a rounding mode
 	Bound       uint64 // an intrinsic's integer result is below this; 0 if unknown
+	Intrinsic   uint16 // the compiler's own number for the intrinsic Name, or 0 to have it looked up
 }
 
 // Param returns the attributes of argument i.

@@ -120,6 +120,7 @@ func (f *Body) Blocks(v Value) []Block {
 
 // SetBlocks replaces the targets of a terminator or the predecessors of a phi.
 func (f *Body) SetBlocks(v Value, blocks ...Block) {
+	f.dropMeta(v)
 	n := &f.nodes[v]
 	first := uint32(n.imm)
 	if len(blocks) <= int(n.imm>>32) {

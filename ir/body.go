@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/irmeta"
+)
 
 // A Value names an instruction, a parameter or a constant within one [Body]. IDs are dense and start at 1.
 type Value uint32
@@ -36,6 +40,7 @@ type Body struct {
 	globals   []*Global
 	locs      []*Loc
 	strings   []string
+	meta      []*irmeta.Instr // by Value, and no longer than it has to be
 	root      Value
 	numParams int
 	revision  Revision
@@ -73,7 +78,7 @@ func (f *Body) Reset(owner *Global) {
 	*f = Body{
 		owner: owner, nodes: append(f.nodes[:0], node{}), args: f.args[:0], blockRefs: f.blockRefs[:0],
 		blocks: append(f.blocks[:0], block{removed: true}), sites: f.sites[:0], globals: f.globals[:0],
-		locs: f.locs[:0], strings: f.strings[:0], constants: f.constants,
+		locs: f.locs[:0], strings: f.strings[:0], meta: f.meta[:0], constants: f.constants,
 		revision: Revision{Edits: f.revision.Edits + 1},
 	}
 	if owner.kind == Function {
@@ -130,6 +135,7 @@ func (f *Body) Op(v Value) Op { return f.nodes[v].op }
 // SetOp changes v into another operation that has the same kind of immediate.
 func (f *Body) SetOp(v Value, op Op) {
 	f.nodes[v].op = op
+	f.dropMeta(v)
 	f.revision.Edits++
 }
 
@@ -137,7 +143,10 @@ func (f *Body) SetOp(v Value, op Op) {
 func (f *Body) Type(v Value) Type { return f.nodes[v].typ }
 
 // SetType changes the type of an instruction.
-func (f *Body) SetType(v Value, t Type) { f.nodes[v].typ = t }
+func (f *Body) SetType(v Value, t Type) {
+	f.nodes[v].typ = t
+	f.dropMeta(v)
+}
 
 // Flags returns the flags of v.
 func (f *Body) Flags(v Value) Flags { return f.nodes[v].flags }

@@ -27,7 +27,11 @@ func (f *Body) CopyInstr(src *Body, v Value) Value {
 	if n.loc != 0 && src != f {
 		n.loc = f.addLoc(src.Loc(v))
 	}
-	return f.add(n)
+	copied := f.add(n)
+	if meta := src.Meta(v); meta != nil {
+		f.SetMeta(copied, meta)
+	}
+	return copied
 }
 
 // CopyConstant returns f's equal of src's constant or constant expression v.
@@ -99,7 +103,7 @@ func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value)
 		owner: owner, root: d.root, numParams: d.numParams, stringIDs: d.stringIDs,
 		nodes: withRoom(d.nodes, len(d.nodes)/2), args: withRoom(d.args, len(d.args)/2), blockRefs: slices.Clone(d.blockRefs),
 		blocks: slices.Clone(d.blocks), sites: slices.Clone(d.sites), globals: slices.Clone(d.globals),
-		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings),
+		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings), meta: slices.Clone(d.meta),
 	}
 	copiers.Put(c)
 	return clone

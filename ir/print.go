@@ -204,6 +204,22 @@ func joined[T any](items []T, spell func(T) string) string {
 	return s.String()
 }
 
+// A keyword spells some members of a set.
+type keyword[Set Attr | Flags] struct {
+	members Set
+	name    string
+}
+
+// spellSet spells each member with the first keyword that covers it.
+func spellSet[Set Attr | Flags](set Set, keywords []keyword[Set]) (text string) {
+	for _, k := range keywords {
+		if set&k.members == k.members {
+			text, set = text+" "+k.name, set&^k.members
+		}
+	}
+	return text
+}
+
 func when(condition bool, text string) string {
 	if condition {
 		return text

@@ -11,6 +11,9 @@ func (p *printer) call(v Value) string {
 	site, args := f.Site(v), f.CallArgs(v)
 	switch f.Op(v) {
 	case OpIntrinsic:
+		if text := p.factCall(v); text != "" {
+			return text
+		}
 		return p.callText(v, site, p.declare(site), args)
 	case OpAsm:
 		asm := "asm " + when(site.Attrs.Has(SideEffect), "sideeffect ") + quote(site.Name) + ", " + quote(site.Constraints)
@@ -95,10 +98,7 @@ func mangle(t Type) string {
 	return t.String()
 }
 
-var attrNames = [...]struct {
-	attrs Attr
-	name  string
-}{
+var attrNames = []keyword[Attr]{
 	{AlwaysInline, "alwaysinline"}, {Cold, "cold"}, {Convergent, "convergent"}, {InlineHint, "inlinehint"},
 	{NoBuiltin, "nobuiltin"}, {NoDuplicate, "noduplicate"}, {NoInline, "noinline"}, {NoReturn, "noreturn"},
 	{OptNone, "optnone"}, {Speculatable, "speculatable"}, {StrictFP, "strictfp"}, {WillReturn, "willreturn"},
@@ -107,15 +107,7 @@ var attrNames = [...]struct {
 	{NoRead, "writeonly"}, {NoCapture, "captures(none)"}, {GridConstant, `"nvvm.grid_constant"`},
 }
 
-func spellAttrs(attrs Attr) string {
-	text := ""
-	for _, row := range attrNames {
-		if attrs.Has(row.attrs) {
-			text, attrs = text+" "+row.name, attrs&^row.attrs
-		}
-	}
-	return text
-}
+func spellAttrs(attrs Attr) string { return spellSet(attrs, attrNames) }
 
 // group returns a reference to the attributes of a function or a call, if it has any.
 func (p *printer) group(attrs Attr, properties []Property) string {
@@ -146,10 +138,16 @@ func (p *printer) paramAttrs(param Param, t Type) string {
 		return ""
 	}
 	text := when(hasInts(t), spellAttrs(param.Attrs&(ZExt|SExt)))
+	if holds(t, param.Range) {
+		lane := t.Scalar()
+		text += fmt.Sprintf(" range(%s %s, %s)", lane, signedNumber(lane, param.Range.Low), signedNumber(lane, param.Range.High))
+	}
 	if t.IsPointer() {
 		text = spellAttrs(param.Attrs &^ (ZExt | SExt))
 		if param.Attrs.Has(ByVal) {
 			text += " byval(" + p.typ(param.Pointee) + ")"
+		} else if param.Pointee != Void {
+			text += " elementtype(" + p.typ(param.Pointee) + ")"
 		}
 		text += when(param.Dereferenceable != 0, fmt.Sprintf(" dereferenceable(%d)", param.Dereferenceable))
 	}

@@ -72,6 +72,10 @@ func number(t Type, bits uint64) string {
 	case t == Double:
 		return double(bits)
 	}
+	return signedNumber(t, bits)
+}
+
+func signedNumber(t Type, bits uint64) string {
 	spare := 64 - t.Bits()
 	return strconv.FormatInt(int64(bits<<spare)>>spare, 10)
 }

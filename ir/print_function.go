@@ -172,24 +172,13 @@ func (p *printer) fastMath(v Value) string {
 	return when(hasFloats(p.f.Type(v)), spellFlags(p.f.Flags(v)&FastMath))
 }
 
-var flagNames = [...]struct {
-	flags Flags
-	name  string
-}{
+var flagNames = []keyword[Flags]{
 	{NUW, "nuw"}, {NSW, "nsw"}, {Exact, "exact"}, {Disjoint, "disjoint"}, {NonNeg, "nneg"}, {InBounds, "inbounds"},
 	{FastMath, "fast"}, {AllowReassoc, "reassoc"}, {NoNaNs, "nnan"}, {NoInfs, "ninf"}, {NoSignedZeros, "nsz"},
 	{AllowReciprocal, "arcp"}, {AllowContract, "contract"}, {ApproxFunc, "afn"}, {Weak, "weak"}, {Volatile, "volatile"},
 }
 
-func spellFlags(flags Flags) string {
-	text := ""
-	for _, row := range flagNames {
-		if flags.Has(row.flags) {
-			text, flags = text+" "+row.name, flags&^row.flags
-		}
-	}
-	return text
-}
+func spellFlags(flags Flags) string { return spellSet(flags, flagNames) }
 
 func (p *printer) phi(v Value) string {
 	f := p.f

@@ -65,7 +65,7 @@ func (p *printer) attachments(v Value) string {
 	if op.IsTerminator() && f.Unroll(v) != UnrollDefault {
 		text += ", !llvm.loop " + p.loop(f.Unroll(v))
 	}
-	return text
+	return text + p.metaAttachments(v)
 }
 
 func (p *printer) accessTag(class string) string {
@@ -88,8 +88,7 @@ func (p *printer) loop(u Unroll) string {
 	default:
 		hint = p.node(`!{!"llvm.loop.unroll.count", i32 %d}`, u)
 	}
-	self := len(p.nodes.texts)
-	return "!" + strconv.Itoa(p.nodes.add("loop "+hint, fmt.Sprintf("distinct !{!%d, %s}", self, hint)))
+	return p.selfNode("loop "+hint, ", "+hint)
 }
 
 // startLines gives the function a subprogram if it or any of its instructions has a line, and returns the attachment.

@@ -144,6 +144,9 @@ func (c *Verifier) block(b Block) {
 			}
 		}
 		c.types(v)
+		if meta := f.Meta(v); meta != nil {
+			c.meta(v, meta)
+		}
 		c.marks[v] = 1
 	}
 }

@@ -33,8 +33,11 @@ func (c *Verifier) call(v Value) Type {
 			c.paramAttrs(callee.Param(i), t)
 		}
 	}
-	if op == OpAsm {
+	switch op {
+	case OpAsm:
 		c.constraints(site, len(args))
+	case OpIntrinsic:
+		c.fact(v, site, args)
 	}
 	return site.Type.Result()
 }

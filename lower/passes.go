@@ -24,7 +24,7 @@ type lowering struct{ target *nvptx.Target }
 func Preparation(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
-		{Name: "check-layout", Module: checkLayout},                           // while getelementptr still names its types
+		{Name: "drop-facts", Func: dropFacts},                                 // first, as no pass yet keeps them true
 		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
 		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
 		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before a kernel's launch bounds are relied on

@@ -21,5 +21,6 @@ const (
 	Unpacked        = 1 << 22 // values that bitcode may unpack to, beyond UnpackedPerByte for each of its bytes
 	UnpackedPerByte = 64
 	NumeralLength   = 1 << 14 // characters in a number
+	AliasScopes     = 1 << 8  // in one list; a longer one is ignored
 	Properties      = 1 << 10 // string attributes of one function, and flags of one module
 )

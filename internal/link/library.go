@@ -24,7 +24,9 @@ func Needed(u *pass.Unit, libs ...*ir.Module) {
 	}
 	n.copyBodies(n.rename)
 	for _, job := range n.jobs {
-		makeInternal(job.copy)
+		if isForHost := job.copy.Kind() == ir.Variable && job.copy.Attrs().Has(ir.Used); !isForHost {
+			makeInternal(job.copy)
+		}
 	}
 	n.copyAsm()
 	if n.moved {

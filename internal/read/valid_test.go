@@ -90,6 +90,38 @@ var spellings = []struct {
 			uselistorder ptr @g, { 1, 0 }
 			attributes #0 = { future=3 } !1 = distinct !Future(a: b | c, d: !{}) !named = !{!1}`,
 		plain: `@v = global i8 0 declare void @g(ptr) define void @f(ptr %p) { call void @g(ptr %p) ret void }`},
+	{name: "no space before the x of a type",
+		text:  `@g = global [2x <4x i8>] zeroinitializer`,
+		plain: `@g = global [2 x <4 x i8>] zeroinitializer`},
+	{name: "odd suffixes",
+		text: `define float @f(float %x, ptr %p) { %y = call float @llvm.sqrt.float(float %x)
+			%z = call float @llvm.fabs.f64.1(float %y) call void @llvm.memset.any(ptr %p, i8 0, i32 4, i1 false) ret float %z }`,
+		plain: `define float @f(float %x, ptr %p) { %y = call float @llvm.sqrt.f32(float %x)
+			%z = call float @llvm.fabs.f32(float %y) call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 4, i1 false) ret float %z }`},
+	{name: "frames", typed: true,
+		text: `declare i8* @llvm.returnaddress(i32) declare i8* @llvm.frameaddress.p0i8(i32) declare void @g(i8*, i8*)
+			define void @f() { %r = call i8* @llvm.returnaddress(i32 0) %s = call i8* @llvm.frameaddress.p0i8(i32 1)
+			call void @g(i8* %r, i8* %s) ret void }`,
+		plain: `declare void @g(ptr, ptr) define void @f() { call void @g(ptr null, ptr null) ret void }`},
+	{name: "type tests",
+		text: `define {ptr, i1} @f(ptr %p) { %t = call i1 @llvm.type.test(ptr %p, metadata !"A") call void @llvm.assume(i1 %t)
+			%u = call i1 @llvm.public.type.test(ptr %p, metadata !{}) call void @llvm.assume(i1 %u)
+			%e = call {ptr, i1} @llvm.type.checked.load(ptr %p, i32 8, metadata !"A") ret {ptr, i1} %e }`,
+		plain: `define {ptr, i1} @f(ptr %p) { %a = getelementptr i8, ptr %p, i32 8 %e = load ptr, ptr %a
+			%r = insertvalue {ptr, i1} undef, ptr %e, 0 %s = insertvalue {ptr, i1} %r, i1 true, 1 ret {ptr, i1} %s }`},
+	{name: "convergence tokens",
+		text: `declare void @g() define void @f() { %e = call token @llvm.experimental.convergence.entry() br label %l
+			l: %t = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %e) ]
+			%a = call token @llvm.experimental.convergence.anchor()
+			call void @g() convergent [ "convergencectrl"(token %t) ] br label %l }`,
+		plain: `declare void @g() define void @f() { br label %l l: call void @g() convergent br label %l }`},
+	{name: "indirect operands before elementtype", typed: true,
+		text:  `define i8 @f(i32* %p) { %x = call i8 asm "", "=r,r,*m"(i32* %p, i32* %p) ret i8 %x }`,
+		plain: `define i8 @f(ptr %p) { %x = call i8 asm "", "=r,r,*m"(ptr %p, ptr elementtype(i32) %p) ret i8 %x }`},
+	{name: "a lifetime that may be of any slot",
+		text: `define void @f(i1 %c) { %a = alloca i8 %b = alloca i8 call void @llvm.lifetime.end.p0(i64 1, ptr %a)
+			%p = select i1 %c, ptr %a, ptr %b call void @llvm.lifetime.start.p0(i64 1, ptr %p) ret void }`,
+		plain: `define void @f(i1 %c) { %a = alloca i8 %b = alloca i8 %p = select i1 %c, ptr %a, ptr %b ret void }`},
 	{name: "memory effects",
 		text: `declare void @a() memory(none) declare void @b(ptr captures(none), ptr captures(address)) memory(argmem: read)
 			declare void @c() #0 attributes #0 = { memory(read, inaccessiblemem: write) }`,

@@ -2,10 +2,8 @@ package nvptx
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
-	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -52,33 +50,6 @@ func (t *Target) resolveTriple(r Request, m *ir.Module) {
 	}
 	t.Triple = strings.TrimSuffix(arch+"-"+rest, "-")
 	t.OpenCL = strings.Contains(t.Triple+"-", "-nvcl-")
-}
-
-func (t *Target) resolveLayout(r Request, m *ir.Module) {
-	const sizes = "i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
-	text, pos := m.Layout()
-	own, err := datalayout.Parse(text)
-	if err != nil {
-		panic(diag.At(m.Source(), pos, "%v", err))
-	}
-	if own.IsBigEndian() {
-		panic(diag.At(m.Source(), pos, "this data layout is big-endian, and NVIDIA's GPUs are not"))
-	}
-	pointers := "p:32:32-p6:32:32-p7:32:32-"
-	if strings.HasPrefix(t.Triple, arch64) {
-		pointers = ""
-		narrows := func(space ir.Space) bool {
-			return r.ShortPointers || own.Bits(ir.Pointer(space)) == 32 && own.Bits(ir.Ptr) == 64
-		}
-		for _, space := range [...]ir.Space{Shared, Const, Local, Tensor, SharedCluster} {
-			if narrows(space) || space == Tensor || space == SharedCluster && narrows(Shared) {
-				pointers += "p" + strconv.Itoa(int(space)) + ":32:32-"
-			}
-		}
-	}
-	if t.Layout = own; text != "e-"+pointers+sizes {
-		t.Layout, _ = datalayout.Parse("e-" + pointers + sizes) // well formed by construction
-	}
 }
 
 func (t *Target) resolveCPU(r Request, m *ir.Module) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
@@ -48,6 +49,8 @@ const (
 	attrByVal           = 3
 	attrStackAlign      = 25
 	attrDereferenceable = 41
+	attrElementType     = 77
+	attrRange           = 92
 	attrMemory          = 86
 	attrCaptures        = 102
 )
@@ -104,10 +107,15 @@ func (f *file) readAttribute(g *attrGroup, o *operands) {
 	case formType:
 		if key, id := o.next(), o.next(); key == attrByVal {
 			g.Attrs, g.Pointee = g.Attrs|ir.ByVal, f.typ(id)
+		} else if key == attrElementType {
+			g.Pointee = f.typ(id)
 		}
 	case formRange:
-		o.next()
-		o.skipRange(o.next())
+		if key, width := o.next(), o.next(); key == attrRange && width <= 64 {
+			g.Range = irmeta.NewRange(uint64(signed(o.next())), uint64(signed(o.next())), int(width))
+		} else {
+			o.skipRange(width)
+		}
 	case formRangeList:
 		o.next()
 		count, width := o.next(), o.next()

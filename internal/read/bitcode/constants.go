@@ -250,7 +250,7 @@ func (c *constantBuilder) expression(b ir.Builder) ir.Value {
 }
 
 func (c *constantBuilder) gep(b ir.Builder) ir.Value {
-	elem, flags := c.typ(c.next()), when(c.code == constInBoundsGEP, ir.InBounds)
+	elem, flags := c.typ(c.next()), build.When(c.code == constInBoundsGEP, ir.InBounds)
 	switch c.code {
 	case constInRangeIndexGEP:
 		flags = gepFlags(c.next() & 1)
@@ -278,7 +278,7 @@ func (e constantEntry) describeAsm(site *ir.Site) {
 	if e.code == constAsm {
 		e.next() // its type, which the call has too
 	}
-	site.Attrs |= when(e.next()&sideEffect != 0, ir.SideEffect)
+	site.Attrs |= build.When(e.next()&sideEffect != 0, ir.SideEffect)
 	site.Name = e.take(e.next()).text()
 	site.Constraints = e.take(e.next()).text()
 }

@@ -35,6 +35,9 @@ type decoder struct {
 	phiEntries []phiEntry // by Block
 	args       []ir.Value
 	targets    []ir.Block
+
+	metadataArgs []uint64   // those arguments of a call that are metadata
+	bundles      []operands // of the call that comes next
 }
 
 // A span is what one instruction of the bitcode became: those in a block from first to last. There may be none.
@@ -79,7 +82,7 @@ func (d *decoder) reset(g *ir.Global) {
 	d.slots, d.touched = dense.Extend(d.slots, int(d.nextID))[:d.nextID], d.touched[:0]
 	d.localConstants.reset(d.nextID)
 	d.localMetadata.reset(&d.metadata)
-	d.pos, d.instrs, d.loc = 0, d.instrs[:0], nil
+	d.pos, d.instrs, d.loc, d.bundles = 0, d.instrs[:0], nil, d.bundles[:0]
 }
 
 // define gives the next number to v.

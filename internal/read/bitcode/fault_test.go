@@ -170,3 +170,28 @@ func TestOnlyWhatIsUsedIsJudged(t *testing.T) {
 		t.Errorf("the sound function does not load after the damaged one: %v", err)
 	}
 }
+
+// Zig defines an abbreviation with two arrays, which LLVM minds only if a record uses it.
+func TestAbbreviationWithTwoArrays(t *testing.T) {
+	define := func(w *writer) {
+		w.fixed(defineAbbrev, codeWidth)
+		fields := []encoding{char6, array, char6, array, char6}
+		w.variable(uint64(len(fields)), 5)
+		for _, e := range fields {
+			w.fixed(uint64(e)<<1, 4)
+		}
+	}
+	if _, err := Read(&ir.Source{}, moduleOf(define)); err != nil {
+		t.Errorf("defining it gives %v", err)
+	}
+	const wider = 3 // room for the number of an abbreviation
+	var w writer
+	w.fixed(firstAbbrev, wider)
+	defer func() {
+		if raised, _ := recover().(fault); !strings.Contains(string(raised), "a list in the wrong place") {
+			t.Errorf("using it gives %q", raised)
+		}
+	}()
+	c := cursor{data: w.data, extent: extent{end: 8, width: wider}, abbrevs: []abbrev{nil}}
+	c.next(new(record))
+}

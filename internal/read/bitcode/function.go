@@ -107,7 +107,9 @@ func (d *decoder) functionRecord(mostRecords uint64) {
 		d.applyLoc()
 	case code == funcSameLoc:
 		d.applyLoc()
-	case code == funcOperandBundle, code == funcAddressUsers, funcFirstDebug <= code && code <= funcLastDebug:
+	case code == funcOperandBundle:
+		d.bundles = append(d.bundles, d.localConstants.kept.keep(d.r.operands))
+	case code == funcAddressUsers, funcFirstDebug <= code && code <= funcLastDebug:
 	default:
 		d.readInstruction()
 	}

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -16,6 +16,7 @@ type symbol struct {
 	operands operands
 	global   *ir.Global // nil for an intrinsic
 	attrs    *attrList  // of an intrinsic
+	row      intrinsic.Number
 }
 
 // The operands that the records of variables, functions and aliases have after their name.
@@ -123,13 +124,6 @@ func (f *file) add(s *symbol, t ir.Type, space ir.Space, linkage uint64) *ir.Glo
 	return s.global
 }
 
-func when[Set ir.Attr | ir.Flags](condition bool, set Set) Set {
-	if condition {
-		return set
-	}
-	return 0
-}
-
 // unnamedAddr is the value of that operand which is not merely local_unnamed_addr.
 const unnamedAddr = 1
 
@@ -142,8 +136,8 @@ func (f *file) declareVariable(s *symbol, o operands) {
 	check(build.CheckVariable(t, o[variableInitialiser] != 0))
 	g := f.add(s, t, space, o[variableLinkage])
 	g.SetAlign(alignment(o.at(variableAlign)))
-	g.SetAttrs(when(o[variableFlags]&isConstant != 0, ir.Constant) | when(o.at(variableThreadLocal) != 0, ir.ThreadLocal) |
-		when(o.at(variableUnnamedAddr) == unnamedAddr, ir.UnnamedAddr) | when(o.at(variableExternal) != 0, ir.ExternallyInitialized))
+	g.SetAttrs(build.When(o[variableFlags]&isConstant != 0, ir.Constant) | build.When(o.at(variableThreadLocal) != 0, ir.ThreadLocal) |
+		build.When(o.at(variableUnnamedAddr) == unnamedAddr, ir.UnnamedAddr) | build.When(o.at(variableExternal) != 0, ir.ExternallyInitialized))
 	if id := o[variableInitialiser]; id != 0 {
 		f.deferConstant(g, id-1)
 	} else if g.Linkage() != ir.External && g.Linkage() != ir.ExternWeak {
@@ -153,7 +147,7 @@ func (f *file) declareVariable(s *symbol, o operands) {
 
 func (f *file) declareAlias(s *symbol, o operands) {
 	g := f.add(s, f.typ(o[aliasType]), must(build.Space(o[aliasSpace])), o[aliasLinkage])
-	g.SetAttrs(when(o.at(aliasThreadLocal) != 0, ir.ThreadLocal) | when(o.at(aliasUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
+	g.SetAttrs(build.When(o.at(aliasThreadLocal) != 0, ir.ThreadLocal) | build.When(o.at(aliasUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
 	f.deferConstant(g, o[aliasTarget])
 }
 
@@ -166,8 +160,8 @@ func (f *file) deferConstant(g *ir.Global, id uint64) {
 func (f *file) declareFunction(s *symbol, o operands) {
 	const kernelConvention = 71
 	attrs, defined := element(f.attrLists, o.at(functionAttrs), "list of attributes"), o[functionIsDeclared] == 0
-	if upgrade.IsIntrinsic(s.name) {
-		if s.attrs = attrs; defined {
+	if intrinsic.IsName(s.name) {
+		if s.attrs, s.row = attrs, intrinsic.Lookup(s.name); defined {
 			panic(refuse("the intrinsic @%s cannot be defined", s.name))
 		}
 		return
@@ -178,8 +172,8 @@ func (f *file) declareFunction(s *symbol, o operands) {
 	g := f.add(s, f.typ(typeID), must(build.Space(o.at(functionSpace))), o[functionLinkage])
 	check(build.CheckFuncLinkage(g.Linkage(), defined))
 	g.SetAlign(alignment(o.at(functionAlign)))
-	g.SetAttrs(attrs.attrs | when(o[functionConvention] == kernelConvention, ir.Kernel) |
-		when(o.at(functionUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
+	g.SetAttrs(attrs.attrs | build.When(o[functionConvention] == kernelConvention, ir.Kernel) |
+		build.When(o.at(functionUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
 	g.SetProperties(attrs.properties)
 	g.SetResult(attrs.result)
 	for i, param := range attrs.forParams(len(params), func(i int) ir.Type { return f.pointee(params[i]) }) {

@@ -49,7 +49,7 @@ func (d *decoder) plainInstruction() ir.Value {
 	case instCompare, instOldCompare:
 		x, y := d.twoOperands()
 		p := predicate(d.r.next())
-		return d.flagged(d.b.Cmp(p, x, y), when(p.IsFloat(), floatFlags(d.r.optional())))
+		return d.flagged(d.b.Cmp(p, x, y), build.When(p.IsFloat(), floatFlags(d.r.optional())))
 	case instGEP:
 		return d.gep()
 	case instExtractElement, instInsertElement:

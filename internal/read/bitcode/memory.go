@@ -21,7 +21,7 @@ func (d *decoder) alloca() slot {
 	return slot{d.b.Alloca(ir.Pointer(space), elem, count, align), elem}
 }
 
-func (d *decoder) volatile() ir.Flags { return when(d.r.next() != 0, ir.Volatile) }
+func (d *decoder) volatile() ir.Flags { return build.When(d.r.next() != 0, ir.Volatile) }
 
 func (d *decoder) ordering() ir.Ordering {
 	n := d.r.next()
@@ -73,7 +73,7 @@ func (d *decoder) cmpXchg() ir.Value {
 	expected, x := d.twoOperands()
 	flags, access := d.volatile(), d.atomically(ir.Access{})
 	access.FailOrder = d.ordering()
-	flags |= when(d.r.next() != 0, ir.Weak)
+	flags |= build.When(d.r.next() != 0, ir.Weak)
 	access.Align = alignment(d.r.optional())
 	return d.b.CmpXchg(ptr, expected, x, access, flags)
 }

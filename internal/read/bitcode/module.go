@@ -36,6 +36,7 @@ const (
 	metadataBlock       = 15
 	attachmentBlock     = 16
 	typeBlock           = 17
+	bundleTagBlock      = 21
 	metadataKindBlock   = 22
 	stringTableBlock    = 23
 	scopeBlock          = 26
@@ -71,6 +72,7 @@ func Read(source *ir.Source, data []byte) (_ *ir.Module, err error) {
 	f.readAttributes()
 	f.declareGlobals()
 	f.readScopes()
+	f.bundleTags = f.readTexts(bundleTagBlock)
 	f.constants.first = uint64(len(f.symbols))
 	for _, block := range f.constantBlocks {
 		f.constants.read(f, block, &f.record)
@@ -104,6 +106,7 @@ type file struct {
 	metadata    metadataTable
 	kinds       []string // of attachments
 	scopes      []string
+	bundleTags  []string
 	allocaSpace ir.Space
 
 	decoders sync.Pool
@@ -243,11 +246,16 @@ func (f *file) setLayout(layout string) {
 	}
 }
 
-func (f *file) readScopes() {
-	for r := range f.blocks[scopeBlock].records(&f.record) {
-		f.scopes = append(f.scopes, r.text())
+// readTexts reads a block that has one string in each record.
+func (f *file) readTexts(block int) (texts []string) {
+	for r := range f.blocks[block].records(&f.record) {
+		texts = append(texts, r.text())
 	}
-	if f.scopes == nil {
+	return texts
+}
+
+func (f *file) readScopes() {
+	if f.scopes = f.readTexts(scopeBlock); f.scopes == nil {
 		f.scopes = []string{ir.ThreadScope.String(), ir.SystemScope.String()}
 	}
 }

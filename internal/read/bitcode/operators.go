@@ -1,6 +1,9 @@
 package bitcode
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"github.com/ptxc/ptxc/internal/read/build"
+	"github.com/ptxc/ptxc/ir"
+)
 
 // The operators by their numbers.
 var (
@@ -33,10 +36,12 @@ func predicate(code uint64) ir.Pred {
 	return ir.Pred(code)
 }
 
-func wrapFlags(bits uint64) ir.Flags { return when(bits&1 != 0, ir.NUW) | when(bits&2 != 0, ir.NSW) }
+func wrapFlags(bits uint64) ir.Flags {
+	return build.When(bits&1 != 0, ir.NUW) | build.When(bits&2 != 0, ir.NSW)
+}
 
 func gepFlags(bits uint64) ir.Flags {
-	return when(bits&1 != 0, ir.InBounds) | when(bits&4 != 0, ir.NUW)
+	return build.When(bits&1 != 0, ir.InBounds) | build.When(bits&4 != 0, ir.NUW)
 }
 
 // floatFlagBits gives the meaning of each bit. The first once stood for all.
@@ -47,7 +52,7 @@ var floatFlagBits = [...]ir.Flags{
 func floatFlags(bits uint64) ir.Flags {
 	var flags ir.Flags
 	for i := 0; i < len(floatFlagBits) && bits>>i != 0; i++ {
-		flags |= when(bits>>i&1 != 0, floatFlagBits[i])
+		flags |= build.When(bits>>i&1 != 0, floatFlagBits[i])
 	}
 	return flags
 }
@@ -57,9 +62,9 @@ func binaryFlags(op ir.Op, bits uint64) ir.Flags {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
 		return wrapFlags(bits)
 	case ir.OpUDiv, ir.OpSDiv, ir.OpLShr, ir.OpAShr:
-		return when(bits&1 != 0, ir.Exact)
+		return build.When(bits&1 != 0, ir.Exact)
 	case ir.OpOr:
-		return when(bits&1 != 0, ir.Disjoint)
+		return build.When(bits&1 != 0, ir.Disjoint)
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
 		return floatFlags(bits)
 	}
@@ -71,7 +76,7 @@ func castFlags(op ir.Op, bits uint64) ir.Flags {
 	case ir.OpTrunc:
 		return wrapFlags(bits)
 	case ir.OpZExt, ir.OpUIToFP:
-		return when(bits&1 != 0, ir.NonNeg)
+		return build.When(bits&1 != 0, ir.NonNeg)
 	case ir.OpFPTrunc, ir.OpFPExt:
 		return floatFlags(bits)
 	}

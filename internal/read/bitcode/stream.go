@@ -193,7 +193,7 @@ func (c *cursor) abbrev() abbrev {
 	for i, f := range fields {
 		last := len(fields) - 1
 		if f.encoding == blob && (i == 0 || i != last) || f.encoding == array && (i == 0 || i != last-1 || fields[last].bits() == 0) {
-			panic(damaged("an abbreviation has a list in the wrong place"))
+			return nil // it is an error only to use it, and Zig defines one that it does not use
 		}
 	}
 	return fields
@@ -281,6 +281,9 @@ func (c *cursor) plainRecord(r *record) {
 }
 
 func (c *cursor) packedRecord(r *record, fields abbrev) {
+	if fields == nil {
+		panic(damaged("an abbreviation has a list in the wrong place"))
+	}
 	r.code, r.blob = c.scalar(fields[0]), nil
 	ops := r.storage[:0]
 	for i := 1; i < len(fields); i++ {

@@ -14,14 +14,16 @@ import (
 
 // A Body builds one body after another in the same storage. The zero value is ready.
 type Body struct {
-	f        ir.Body
-	verifier ir.Verifier
-	entries  []uint32 // by Block: where the current phi has its entry, if that entry agrees
+	f         ir.Body
+	verifier  ir.Verifier
+	lifetimes []ir.Value // the markers in the body
+	entries   []uint32   // by Block: where the current phi has its entry, if that entry agrees
 }
 
 // Start returns an empty body for g, which holds until the next Start.
 func (s *Body) Start(g *ir.Global) *ir.Body {
 	s.f.Reset(g)
+	s.lifetimes = s.lifetimes[:0]
 	return &s.f
 }
 
@@ -31,6 +33,7 @@ func (s *Body) Finish() *ir.Body {
 	if g.Kind() == ir.Function && f.NumValues() > limit.FunctionSize {
 		panic(diag.AtGlobal(g, "@%s has more values than the limit of %d", g.Name(), limit.FunctionSize))
 	}
+	s.resolveLifetimes()
 	if fault, ok := errors.AsType[*ir.VerifyError](s.verifier.Check(f)); ok {
 		panic(diag.AtValue(f, fault.Value, "%s", fault.Message))
 	}

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -44,6 +47,14 @@ func Flag(keyword string) (ir.Flags, bool) {
 		return 0, true
 	}
 	return 0, false
+}
+
+// When returns set if the condition holds, and else the empty set.
+func When[Set ir.Attr | ir.Flags](condition bool, set Set) Set {
+	if condition {
+		return set
+	}
+	return 0
 }
 
 // Convert adds a conversion. A bitcast that changes nothing, as between typed pointers, gives its operand.
@@ -117,25 +128,43 @@ func insertValue(b ir.Builder, x, member ir.Value, path []uint64) ir.Value {
 	return b.Insert(x, member, int(path[0]))
 }
 
-// Call adds a call of any kind, and returns what stands for its result. Only an OpCall has a callee.
-// It may append to args.
-func Call(b ir.Builder, op ir.Op, site *ir.Site, flags ir.Flags, args []ir.Value, callee ir.Value) (ir.Value, error) {
-	if op == ir.OpIntrinsic {
-		// The call may leave nothing for the verifier to see.
-		params := site.Type.Params()
-		matches := func(t ir.Type, arg ir.Value) bool { return b.Body().Type(arg) == t }
-		if len(args) < len(params) || len(args) > len(params) && !site.Type.IsVariadic() ||
-			!slices.EqualFunc(params, args[:len(params)], matches) {
-			return ir.None, fmt.Errorf("the arguments do not fit the type of the call, %s", site.Type)
-		}
-		return upgrade.Call(b, site, flags, args)
+// A Call is a call of any kind as the input has it.
+type Call struct {
+	Op    ir.Op
+	Site  *ir.Site // without the range of the result
+	Range irmeta.Range
+	Flags ir.Flags
+	Args  []ir.Value // for an OpCall, the last is the callee
+}
+
+// Call adds a call, and returns what stands for its result.
+func (s *Body) Call(b ir.Builder, c *Call) (v ir.Value, err error) {
+	f, first := &s.f, ir.Value(s.f.NumValues())
+	if c.Op == ir.OpIntrinsic {
+		v, err = s.callIntrinsic(b, c)
+	} else {
+		v = b.Call(c.Op, c.Site, c.Args...)
+		f.SetFlags(v, c.Flags)
 	}
-	if op == ir.OpCall {
-		args = append(args, callee)
+	if c.Range.IsKnown() && v >= first && f.Op(v).HasSite() {
+		f.SetMeta(v, &irmeta.Instr{Range: c.Range})
 	}
-	v := b.Call(op, site, args...)
-	b.Body().SetFlags(v, flags)
-	return v, nil
+	return v, err
+}
+
+func (s *Body) callIntrinsic(b ir.Builder, c *Call) (ir.Value, error) {
+	// The call may leave nothing for the verifier to see.
+	f, params := &s.f, c.Site.Type.Params()
+	matches := func(t ir.Type, arg ir.Value) bool { return f.Type(arg) == t }
+	if len(c.Args) < len(params) || len(c.Args) > len(params) && !c.Site.Type.IsVariadic() ||
+		!slices.EqualFunc(params, c.Args[:len(params)], matches) {
+		return ir.None, fmt.Errorf("the arguments do not fit the type of the call, %s", c.Site.Type)
+	}
+	v, err := upgrade.Call(b, c.Site, c.Flags, c.Args)
+	if id := intrinsic.OfSite(c.Site).ID; id == intrinsic.LifetimeStart || id == intrinsic.LifetimeEnd {
+		s.lifetimes = append(s.lifetimes, f.Last(b.Block()))
+	}
+	return v, err
 }
 
 // LandingPad returns what stands for a landingpad. No call on a GPU unwinds, so nothing branches to its block, and
@@ -146,6 +175,20 @@ func LandingPad(b ir.Builder, t ir.Type) ir.Value {
 		f.Replace(phi, f.Undef(f.Type(phi)))
 	}
 	return f.Undef(t)
+}
+
+// IsIndirect reports whether argument i of inline assembly is the address of an operand.
+func IsIndirect(site *ir.Site, i int) bool {
+	for constraint := range strings.SplitSeq(site.Constraints, ",") {
+		isIndirect := strings.Contains(constraint, "*")
+		if strings.HasPrefix(constraint, "=") && !isIndirect { // a result
+			continue
+		}
+		if i--; i < 0 {
+			return isIndirect
+		}
+	}
+	return false
 }
 
 // TrimParams drops the empty attributes at the end, and gives nil if all are empty.

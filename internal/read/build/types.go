@@ -34,9 +34,11 @@ func CheckMembers(members int) error {
 	return nil
 }
 
+const maxAlign = 1 << 32
+
 // CheckAlign checks an alignment that the input gives.
 func CheckAlign(align uint64) error {
-	if bits.OnesCount64(align) != 1 || align > 1<<32 {
+	if bits.OnesCount64(align) != 1 || align > maxAlign {
 		return fmt.Errorf("an alignment must be a power of two of at most 2^32, not %d", align)
 	}
 	return nil

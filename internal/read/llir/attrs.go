@@ -41,6 +41,10 @@ func paramAttrs[A interface{ String() string }](c *converter, list []A, t types.
 			if !attr.DerefOrNull {
 				param.Dereferenceable = attr.N
 			}
+		case ll.ElementType:
+			param.Pointee = c.typ(attr.Typ)
+		case *ll.ElementType:
+			param.Pointee = c.typ(attr.Typ)
 		case ll.Byval:
 			byVal(attr.Typ)
 		case *ll.Byval:

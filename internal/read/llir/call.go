@@ -7,8 +7,9 @@ import (
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
+	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -19,14 +20,16 @@ func (c *converter) call(b ir.Builder, call *ll.InstCall) ir.Value {
 	op, callee := ir.OpCall, ir.None
 	if asm, ok := call.Callee.(*ll.InlineAsm); ok {
 		op, site.Name, site.Constraints = ir.OpAsm, asm.Asm, asm.Constraint
-		attrs.attrs |= when(asm.SideEffect, ir.SideEffect)
-	} else if f, ok := call.Callee.(*ll.Func); ok && upgrade.IsIntrinsic(f.GlobalName) {
+		attrs.attrs |= build.When(asm.SideEffect, ir.SideEffect)
+	} else if f, ok := call.Callee.(*ll.Func); ok && intrinsic.IsName(f.GlobalName) {
 		op, site.Name = ir.OpIntrinsic, f.GlobalName
 		c.addFuncAttrs(&attrs, f.FuncAttrs)
 	} else {
 		callee = c.value(call.Callee)
 	}
-	site.Attrs = attrs.attrs
+	if site.Attrs = attrs.attrs; op == ir.OpIntrinsic {
+		intrinsic.Describe(site, intrinsic.Lookup(site.Name))
+	}
 
 	signature := signatureOf(call.Callee)
 	args := c.arguments(site, call.Args, signature)
@@ -35,19 +38,52 @@ func (c *converter) call(b ir.Builder, call *ll.InstCall) ir.Value {
 	} else {
 		site.Type = c.impliedSignature(call.Typ, args)
 	}
-	return c.checked(build.Call(b, op, site, flags(call.FastMathFlags), args, callee))
+	switch op {
+	case ir.OpCall:
+		args = append(args, callee)
+	case ir.OpIntrinsic:
+		c.facts(b, intrinsic.OfSite(site).ID, call)
+	}
+	return c.checked(c.scratch.Call(b, &build.Call{Op: op, Site: site, Flags: flags(call.FastMathFlags), Args: args}))
+}
+
+// facts adds what a call to an intrinsic says in its operand bundles or its metadata.
+func (c *converter) facts(b ir.Builder, callee intrinsic.ID, call *ll.InstCall) {
+	switch {
+	case callee == intrinsic.Assume:
+		for _, bundle := range call.OperandBundles {
+			operands := make([]ir.Value, len(bundle.Inputs))
+			for i, input := range bundle.Inputs {
+				operands[i] = c.value(input)
+			}
+			build.AssumeBundle(b, bundle.Tag, operands)
+		}
+	case callee == intrinsic.DeclareScope && len(call.Args) == 1:
+		c.metadata.DeclareScopes(b, c.nodeArgument(call.Args[0]))
+	}
+}
+
+// nodeArgument returns the metadata node that an argument is, or nil.
+func (c *converter) nodeArgument(arg value.Value) *metadata.Node {
+	if wrapped, ok := arg.(*md.Value); ok {
+		return c.operand("", wrapped).Node
+	}
+	return nil
 }
 
 // arguments also notes in site their attributes, and the first that is a metadata string.
 func (c *converter) arguments(site *ir.Site, list []value.Value, signature *types.FuncType) []ir.Value {
 	args, params := make([]ir.Value, len(list), len(list)+1), make([]ir.Param, len(list))
 	for i, arg := range list {
+		var t types.Type
+		if signature != nil && i < len(signature.Params) {
+			t = signature.Params[i]
+		}
 		if attributed, ok := arg.(*ll.Arg); ok {
-			var t types.Type
-			if signature != nil && i < len(signature.Params) {
-				t = signature.Params[i]
-			}
 			arg, params[i] = attributed.Value, paramAttrs(c, attributed.Attrs, t)
+		}
+		if pointer, ok := t.(*types.PointerType); ok && params[i].Pointee == ir.Void && build.IsIndirect(site, i) {
+			params[i].Pointee = c.typ(pointer.ElemType) // before LLVM 14 there was no elementtype
 		}
 		wrapped, isMetadata := arg.(*md.Value)
 		if !isMetadata {

@@ -22,9 +22,9 @@ func (c *converter) computation(b ir.Builder, instr ll.Instruction) ir.Value {
 	case *ll.InstMul:
 		return c.binary(b, ir.OpMul, flags(x.OverflowFlags), x.X, x.Y)
 	case *ll.InstUDiv:
-		return c.binary(b, ir.OpUDiv, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpUDiv, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *ll.InstSDiv:
-		return c.binary(b, ir.OpSDiv, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpSDiv, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *ll.InstURem:
 		return c.binary(b, ir.OpURem, 0, x.X, x.Y)
 	case *ll.InstSRem:
@@ -32,9 +32,9 @@ func (c *converter) computation(b ir.Builder, instr ll.Instruction) ir.Value {
 	case *ll.InstShl:
 		return c.binary(b, ir.OpShl, flags(x.OverflowFlags), x.X, x.Y)
 	case *ll.InstLShr:
-		return c.binary(b, ir.OpLShr, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpLShr, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *ll.InstAShr:
-		return c.binary(b, ir.OpAShr, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpAShr, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *ll.InstAnd:
 		return c.binary(b, ir.OpAnd, 0, x.X, x.Y)
 	case *ll.InstOr:
@@ -116,9 +116,9 @@ func (c *converter) expression(expr constant.Constant) ir.Value {
 	case *constant.ExprShl:
 		return c.binary(b, ir.OpShl, flags(x.OverflowFlags), x.X, x.Y)
 	case *constant.ExprLShr:
-		return c.binary(b, ir.OpLShr, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpLShr, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *constant.ExprAShr:
-		return c.binary(b, ir.OpAShr, when(x.Exact, ir.Exact), x.X, x.Y)
+		return c.binary(b, ir.OpAShr, build.When(x.Exact, ir.Exact), x.X, x.Y)
 	case *constant.ExprAnd:
 		return c.binary(b, ir.OpAnd, 0, x.X, x.Y)
 	case *constant.ExprOr:
@@ -199,15 +199,7 @@ func gep[V value.Value](c *converter, b ir.Builder, elem types.Type, inBounds bo
 	for _, index := range indices {
 		operands = append(operands, c.value(index))
 	}
-	return c.checked(build.GEP(b, c.typ(elem), when(inBounds, ir.InBounds), operands))
-}
-
-// when returns set if the condition holds, and else the empty set.
-func when[T ir.Flags | ir.Attr](condition bool, set T) T {
-	if condition {
-		return set
-	}
-	return 0
+	return c.checked(build.GEP(b, c.typ(elem), build.When(inBounds, ir.InBounds), operands))
 }
 
 func flags[T fmt.Stringer](list []T) (flags ir.Flags) {

@@ -12,8 +12,8 @@ import (
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -57,7 +57,7 @@ func declarationsOf(m *ll.Module) (list []declaration) {
 		add(a.GlobalName, a)
 	}
 	for _, f := range m.Funcs {
-		if !upgrade.IsIntrinsic(f.GlobalName) || len(f.Blocks) > 0 {
+		if !intrinsic.IsName(f.GlobalName) || len(f.Blocks) > 0 {
 			add(f.GlobalName, f)
 		}
 	}
@@ -98,14 +98,14 @@ func (c *converter) qualify(g *ir.Global, linkage enum.Linkage, unnamed enum.Unn
 	if linkage != enum.LinkageNone {
 		g.SetLinkage(namesake(c, linkage, ir.External, ir.Appending))
 	}
-	g.SetAttrs(g.Attrs() | when(unnamed == enum.UnnamedAddrUnnamedAddr, ir.UnnamedAddr) | when(tls != enum.TLSModelNone, ir.ThreadLocal))
+	g.SetAttrs(g.Attrs() | build.When(unnamed == enum.UnnamedAddrUnnamedAddr, ir.UnnamedAddr) | build.When(tls != enum.TLSModelNone, ir.ThreadLocal))
 }
 
 func (c *converter) variable(name string, from *ll.Global) *ir.Global {
 	t := c.typ(from.ContentType)
 	c.check(build.CheckVariable(t, from.Init != nil))
 	g := c.module.Add(ir.Variable, name, t, c.space(from.AddrSpace, from.Typ))
-	g.SetAttrs(when(from.Immutable, ir.Constant) | when(from.ExternallyInitialized, ir.ExternallyInitialized))
+	g.SetAttrs(build.When(from.Immutable, ir.Constant) | build.When(from.ExternallyInitialized, ir.ExternallyInitialized))
 	g.SetAlign(c.align(from.Align))
 	c.qualify(g, from.Linkage, from.UnnamedAddr, from.TLSModel)
 	if from.Init == nil && g.Linkage() != ir.External && g.Linkage() != ir.ExternWeak {
@@ -115,7 +115,7 @@ func (c *converter) variable(name string, from *ll.Global) *ir.Global {
 }
 
 func (c *converter) function(name string, from *ll.Func) *ir.Global {
-	if upgrade.IsIntrinsic(name) {
+	if intrinsic.IsName(name) {
 		panic(c.errorf("the intrinsic @%s cannot be defined", name))
 	}
 	g := c.module.Add(ir.Function, name, c.typ(from.Sig), c.space(from.AddrSpace, from.Typ))
@@ -129,7 +129,7 @@ func (c *converter) function(name string, from *ll.Func) *ir.Global {
 	for i, p := range from.Params {
 		g.SetParam(i, paramAttrs(c, p.Attrs, p.Typ))
 	}
-	attrs := funcAttrs{attrs: when(from.CallingConv == enum.CallingConvPTXKernel, ir.Kernel), align: c.align(from.Align)}
+	attrs := funcAttrs{attrs: build.When(from.CallingConv == enum.CallingConvPTXKernel, ir.Kernel), align: c.align(from.Align)}
 	c.addFuncAttrs(&attrs, from.FuncAttrs)
 	c.check(build.AddFuncAttrs(g, attrs.attrs, attrs.align, attrs.properties))
 	if from.Prefix != nil || from.Prologue != nil {

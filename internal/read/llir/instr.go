@@ -4,6 +4,7 @@ import (
 	ll "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/enum"
 
+	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -23,19 +24,19 @@ func (c *converter) instruction(b ir.Builder, instr ll.Instruction) ir.Value {
 		return b.Alloca(ir.Pointer(c.space(x.AddrSpace, x.Typ)), c.sizedType(x.ElemType), count, c.align(x.Align))
 	case *ll.InstLoad:
 		access := c.access(x.Atomic, x.Ordering, x.SyncScope, x.Align)
-		return b.Memory(ir.OpLoad, c.sizedType(x.ElemType), access, when(x.Volatile, ir.Volatile), c.value(x.Src))
+		return b.Memory(ir.OpLoad, c.sizedType(x.ElemType), access, build.When(x.Volatile, ir.Volatile), c.value(x.Src))
 	case *ll.InstStore:
 		access := c.access(x.Atomic, x.Ordering, x.SyncScope, x.Align)
-		return b.Memory(ir.OpStore, ir.Void, access, when(x.Volatile, ir.Volatile), c.value(x.Dst), c.value(x.Src))
+		return b.Memory(ir.OpStore, ir.Void, access, build.When(x.Volatile, ir.Volatile), c.value(x.Dst), c.value(x.Src))
 	case *ll.InstFence:
 		return b.Memory(ir.OpFence, ir.Void, c.access(true, x.Ordering, x.SyncScope, 0), 0)
 	case *ll.InstAtomicRMW:
 		op, access := namesake(c, x.Op, ir.RMWXchg, ir.RMWFMinimum), c.access(true, x.Ordering, x.SyncScope, 0)
-		return b.AtomicRMW(op, c.value(x.Dst), c.value(x.X), access, when(x.Volatile, ir.Volatile))
+		return b.AtomicRMW(op, c.value(x.Dst), c.value(x.X), access, build.When(x.Volatile, ir.Volatile))
 	case *ll.InstCmpXchg:
 		access := c.access(true, x.SuccessOrdering, x.SyncScope, 0)
 		access.FailOrder = namesake(c, x.FailureOrdering, ir.Unordered, ir.SeqCst)
-		return b.CmpXchg(c.value(x.Ptr), c.value(x.Cmp), c.value(x.New), access, when(x.Volatile, ir.Volatile)|when(x.Weak, ir.Weak))
+		return b.CmpXchg(c.value(x.Ptr), c.value(x.Cmp), c.value(x.New), access, build.When(x.Volatile, ir.Volatile)|build.When(x.Weak, ir.Weak))
 	case *ll.InstVAArg:
 		return b.Op(ir.OpVAArg, c.sizedType(x.ArgType), 0, c.value(x.ArgList))
 	case *ll.InstLandingPad:

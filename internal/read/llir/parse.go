@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -142,7 +143,8 @@ func sameValue(f, g *ir.Body, v ir.Value) bool {
 	op := f.Op(v)
 	if op != g.Op(v) || f.Type(v) != g.Type(v) || f.Flags(v) != g.Flags(v) || f.Pred(v) != g.Pred(v) ||
 		f.Unroll(v) != g.Unroll(v) || f.BlockOf(v) != g.BlockOf(v) || f.Next(v) != g.Next(v) ||
-		!slices.Equal(f.Args(v), g.Args(v)) || !slices.Equal(f.Blocks(v), g.Blocks(v)) || !sameLoc(f.Loc(v), g.Loc(v)) {
+		!slices.Equal(f.Args(v), g.Args(v)) || !slices.Equal(f.Blocks(v), g.Blocks(v)) || !sameLoc(f.Loc(v), g.Loc(v)) ||
+		!reflect.DeepEqual(f.Meta(v), g.Meta(v)) {
 		return false
 	}
 	switch {

@@ -9,8 +9,8 @@ import (
 	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -63,7 +63,7 @@ func (c *converter) address(from constant.Constant, name string) ir.Value {
 	switch g := c.globals[from]; {
 	case g != nil:
 		return c.f.Addr(g)
-	case upgrade.IsIntrinsic(name):
+	case intrinsic.IsName(name):
 		panic(c.errorf("the intrinsic @%s has no address; it can only be called", name))
 	}
 	panic(c.errorf("@%s is not part of this module", name))

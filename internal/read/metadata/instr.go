@@ -33,36 +33,38 @@ func (r *Reader) Attach(f *ir.Body, first, last ir.Value, name string, node *Nod
 		f.SetFlags(last, f.Flags(last)|ir.NonTemporal)
 	case name == "callalign" && op == ir.OpCall:
 		f.SetSite(last, r.alignedSite(*f.Site(last), node))
+	default:
+		r.attachFact(f, last, name, node)
 	}
 }
 
 func (r *Reader) unroll(loop *Node) ir.Unroll {
-	if known := loop.unroll.Load(); known != 0 {
+	hints := r.tuple(loop)
+	if known := hints.unroll.Load(); known != 0 {
 		return ir.Unroll(known - 1)
 	}
 	request := ir.UnrollDefault
-	hints := r.tuple(loop)
 	for _, operand := range hints.operands {
 		if operand.Node != nil && operand.Node != loop {
 			hint := r.tuple(operand.Node)
 			request = upgrade.LoopHint(request, hint.at(0).Text, hint.at(1).Int)
 		}
 	}
-	loop.unroll.Store(uint32(request) + 1)
+	hints.unroll.Store(uint32(request) + 1)
 	return request
 }
 
 // aliasClass returns the class of the type that a TBAA tag says is accessed, or "" if that is no plain scalar.
 func (r *Reader) aliasClass(tag *Node) string {
-	if known := tag.class.Load(); known != nil {
+	c := r.tuple(tag)
+	if known := c.class.Load(); known != nil {
 		return *known
 	}
-	c := r.tuple(tag)
 	accessed := tag // the oldest form of a tag is the type itself
 	if c.at(0).Kind != String {
 		accessed = c.at(1).Node
 	}
-	return *remember(&tag.class, new(r.typeClass(accessed)))
+	return *remember(&c.class, new(r.typeClass(accessed)))
 }
 
 func (r *Reader) typeClass(t *Node) string {
@@ -89,7 +91,7 @@ func (r *Reader) typeClass(t *Node) string {
 func (r *Reader) alignedSite(site ir.Site, node *Node) *ir.Site {
 	site.Params = dense.Extend(slices.Clone(site.Params), len(site.Type.Params()))
 	c := r.tuple(node)
-	for _, operand := range c.operands {
+	for _, operand := range c.operands[:min(len(c.operands), 1+len(site.Params))] {
 		switch index, align := operand.Int>>16, operand.Int&0xFFFF; {
 		case bits.OnesCount64(align) != 1:
 		case index == 0:

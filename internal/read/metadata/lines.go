@@ -28,18 +28,25 @@ func (r *Reader) Loc(line, column uint32, scope, inlinedAt *Node) *ir.Loc {
 	return &ir.Loc{Scope: subprogram, Line: line, Column: column, InlinedAt: r.loc(inlinedAt, 1)}
 }
 
+// noLoc is remembered for a node that is no valid DILocation.
+var noLoc ir.Loc
+
 // loc returns what a DILocation says, or nil. depth counts the locations that were inlined at it.
 func (r *Reader) loc(node *Node, depth int) *ir.Loc {
 	if node == nil {
 		return nil
 	}
 	if known := node.loc.Load(); known != nil {
+		if known == &noLoc {
+			return nil
+		}
 		return known
 	}
-	c := r.open(node)
-	loc := &ir.Loc{Line: uint32(c.field("line").Int), Column: uint32(c.field("column").Int)}
-	scope, inlinedAt := c.field("scope").Node, c.field("inlinedAt").Node
-	if loc.Scope = r.scope(scope); c.name != "DILocation" || loc.Scope == nil {
+	name, c := r.load(node)
+	loc := &ir.Loc{Line: uint32(c.get("line").Int), Column: uint32(c.get("column").Int)}
+	scope, inlinedAt := c.get("scope").Node, c.get("inlinedAt").Node
+	if loc.Scope = r.scope(scope); name != "DILocation" || loc.Scope == nil {
+		node.loc.Store(&noLoc)
 		return nil
 	}
 	if depth <= limit.Nesting {

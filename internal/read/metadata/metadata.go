@@ -1,5 +1,5 @@
-// Package metadata works out what the few kinds of metadata that bear on compilation mean: lines, alias classes, loop
-// hints, annotations and module flags. A reader supplies the contents of a node only when they are asked for.
+// Package metadata works out what the few kinds of metadata that bear on compilation mean: lines, alias classes and
+// scopes, ranges, loop hints, annotations and module flags. A reader supplies the contents of a node only when they are asked for.
 //
 // Metadata is advice, so a node of an unexpected shape means nothing and is no error.
 package metadata
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -16,11 +17,8 @@ type Node struct {
 	// Pos is the place of the node in a text, or else any number by which its reader knows it.
 	Pos ir.Pos
 
-	unroll atomic.Uint32 // the request plus one
-	loc    atomic.Pointer[ir.Loc]
-	scope  atomic.Pointer[ir.Subprogram]
-	class  atomic.Pointer[string]
-
+	loc      atomic.Pointer[ir.Loc]
+	scope    atomic.Pointer[ir.Subprogram]
 	contents atomic.Pointer[contents]
 }
 
@@ -75,55 +73,73 @@ type Reader struct {
 	buffer []Operand
 }
 
-// contents are the operands of a node.
+// contents are the operands of a node, and what a tuple was found to mean.
 type contents struct {
 	name     string
 	operands []Operand
+
+	unroll      atomic.Uint32 // the request plus one
+	class       atomic.Pointer[string]
+	scopeList   atomic.Pointer[[]*irmeta.Scope]
+	aliasScope  atomic.Pointer[irmeta.Scope]
+	aliasDomain atomic.Pointer[irmeta.Domain]
+}
+
+// noContents stands for a node that is missing or of the wrong kind.
+var noContents contents
+
+// load returns the name and the operands of a node, which hold until the next load.
+func (r *Reader) load(node *Node) (string, fields) {
+	const mostFields = 64 // well above what any kind of specialised node has
+	name, operands := r.Load(node, r.buffer[:0])
+	if r.buffer = operands; name != "" && name != "DIExpression" {
+		operands = operands[:min(len(operands), mostFields)]
+	}
+	return name, operands
 }
 
 // open returns the contents of a node, which may be nil. They are kept, so that a large node that many others name
-// is loaded once. Locations are the exception: there are very many, and each remembers its meaning. Their contents
-// hold until the next open.
-func (r *Reader) open(node *Node) contents {
-	const mostFields = 64 // well above what any kind of specialised node has
+// is loaded once. Locations are very many and each remembers its meaning, so one is kept as if it were empty.
+func (r *Reader) open(node *Node) *contents {
 	if node == nil {
-		return contents{}
+		return &noContents
 	}
 	if known := node.contents.Load(); known != nil {
-		return *known
+		return known
 	}
-	var c contents
-	c.name, r.buffer = r.Load(node, r.buffer[:0])
-	if c.operands = r.buffer; c.name != "" {
-		c.operands = c.operands[:min(len(c.operands), mostFields)]
+	name, operands := r.load(node)
+	if name == "DILocation" {
+		return remember(&node.contents, &noContents)
 	}
-	if c.name == "DILocation" && len(r.buffer) < mostFields {
-		return c
-	}
-	return *remember(&node.contents, &contents{c.name, slices.Clone(c.operands)})
+	return remember(&node.contents, &contents{name: name, operands: slices.Clone(operands)})
 }
 
 // tuple returns the members of a node, and none if it is no tuple.
-func (r *Reader) tuple(node *Node) contents {
+func (r *Reader) tuple(node *Node) *contents {
 	if c := r.open(node); c.name == "" {
 		return c
 	}
-	return contents{}
+	return &noContents
 }
 
 // at returns member i, or an empty operand.
-func (c contents) at(i int) Operand {
+func (c *contents) at(i int) Operand {
 	if i < len(c.operands) {
 		return c.operands[i]
 	}
 	return Operand{}
 }
 
-// field returns the named field, or an empty operand.
-func (c contents) field(name string) Operand {
-	for i := range c.operands {
-		if c.operands[i].Field == name {
-			return c.operands[i]
+func (c *contents) field(name string) Operand { return fields(c.operands).get(name) }
+
+// fields are the operands of a specialised node.
+type fields []Operand
+
+// get returns the named field, or an empty operand.
+func (list fields) get(name string) Operand {
+	for i := range list {
+		if list[i].Field == name {
+			return list[i]
 		}
 	}
 	return Operand{}

@@ -21,7 +21,7 @@ func Meaning(name string) func(*Reader, *ir.Module, *Node) {
 }
 
 // each calls visit with the contents of each distinct node in a list.
-func (r *Reader) each(list *Node, visit func(contents)) {
+func (r *Reader) each(list *Node, visit func(*contents)) {
 	members := r.tuple(list)
 	seen := map[*Node]bool{}
 	for _, member := range members.operands {
@@ -35,21 +35,24 @@ func (r *Reader) each(list *Node, visit func(contents)) {
 
 // annotations applies tuples of a global and then keys and values.
 func (r *Reader) annotations(_ *ir.Module, list *Node) {
-	r.each(list, func(c contents) {
+	r.each(list, func(c *contents) {
 		g := c.at(0).Global
 		for i := 1; g != nil && i+1 < len(c.operands); i += 2 {
-			upgrade.Annotation(g, c.operands[i].Text, r.numbers(c.operands[i+1]))
+			upgrade.Annotation(g, c.operands[i].Text, r.numbers(g, c.operands[i+1]))
 		}
 	})
 }
 
-// numbers returns an integer, or those in a tuple.
-func (r *Reader) numbers(operand Operand) (numbers []uint64) {
+// numbers returns an integer, or those in a tuple, which has at most one for each parameter of g.
+func (r *Reader) numbers(g *ir.Global, operand Operand) (numbers []uint64) {
 	if operand.Kind == Int {
 		return []uint64{operand.Int}
 	}
-	c := r.tuple(operand.Node)
-	for _, member := range c.operands {
+	if g.Kind() != ir.Function {
+		return nil
+	}
+	members := r.tuple(operand.Node).operands
+	for _, member := range members[:min(len(members), len(g.Type().Params()))] {
 		if member.Kind == Int {
 			numbers = append(numbers, member.Int)
 		}
@@ -59,7 +62,7 @@ func (r *Reader) numbers(operand Operand) (numbers []uint64) {
 
 // flags applies tuples of a rule for linking, a key and a value.
 func (r *Reader) flags(m *ir.Module, list *Node) {
-	r.each(list, func(c contents) {
+	r.each(list, func(c *contents) {
 		if key, value := c.at(1), c.at(2); key.Kind == String && value.Kind == Int {
 			m.SetFlag(key.Text, strconv.FormatUint(value.Int, 10))
 		}

@@ -1,6 +1,10 @@
 package text
 
 import (
+	"math"
+	"math/big"
+
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
@@ -70,6 +74,13 @@ func (p *parser) paramAttr(param *ir.Param) {
 	case "byval":
 		param.Attrs |= ir.ByVal
 		param.Pointee = p.byValType()
+	case "elementtype":
+		p.next()
+		p.expect('(')
+		param.Pointee = p.typ()
+		p.expect(')')
+	case "range":
+		param.Range = p.rangeAttr()
 	case "captures":
 		if p.next(); p.kind != '(' {
 			p.expected("'('")
@@ -81,6 +92,35 @@ func (p *parser) paramAttr(param *ir.Param) {
 	default:
 		param.Attrs |= p.plainAttr()
 	}
+}
+
+// rangeAttr reads range(i32 0, 1024).
+func (p *parser) rangeAttr() irmeta.Range {
+	p.next()
+	p.expect('(')
+	start := p.start
+	t := p.typ()
+	if !t.IsInt() {
+		p.failAt(start, "range needs an integer type, not %s", t)
+	}
+	low := p.bound(t)
+	p.expect(',')
+	high := p.bound(t)
+	p.expect(')')
+	return irmeta.NewRange(low, high, t.Bits())
+}
+
+// bound reads an integer of type t, and returns its lowest 64 bits.
+func (p *parser) bound(t ir.Type) uint64 {
+	if p.kind == number {
+		n := p.bigInteger(t)
+		return n.And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+	}
+	n := p.num
+	if !p.accept(integer) {
+		p.expected("an integer")
+	}
+	return n
 }
 
 func (p *parser) capturesNothing() bool {

@@ -1,10 +1,12 @@
 package text
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -37,24 +39,38 @@ func (p *parser) call() ir.Value {
 	p.arguments(&site)
 	site.Params = build.TrimParams(p.params)
 	site.Attrs |= p.callAttrs()
-	p.skipBundles()
-
-	shared := p.shareSite(&site, spelled, start)
-	v, err := build.Call(p.b, op, shared, flags, p.values, callee)
+	call := build.Call{Op: op, Range: site.Result.Range, Flags: flags}
+	id := intrinsic.None
+	if op == ir.OpIntrinsic {
+		id = intrinsic.OfSite(&site).ID
+	}
+	p.bundles(id)
+	site.Result.Range = irmeta.Range{}
+	if call.Site = p.shareSite(&site, spelled, start); op == ir.OpCall {
+		p.values = append(p.values, callee)
+	}
+	call.Args = p.values
+	v, err := p.scratch.Call(p.b, &call)
 	p.check(start, err)
+	if id == intrinsic.DeclareScope && len(p.metadataArgs) == 1 {
+		p.metadata.DeclareScopes(p.b, p.nodeAt(p.metadataArgs[0]))
+	}
 	return v
 }
 
 // callee reads what is called. It returns the kind of call, and the target of an OpCall.
 func (p *parser) callee(site *ir.Site, space ir.Space) (ir.Op, ir.Value) {
 	switch {
-	case p.kind == global && upgrade.IsIntrinsic(p.text):
+	case p.kind == global && intrinsic.IsName(p.text):
 		symbol := p.file.symbols.find(p.text) // an intrinsic need not be declared
 		if symbol != nil && symbol.global != nil {
 			p.fail("%s is not a function", p.spelling(p.start))
 		}
 		if site.Name = p.text; symbol != nil {
 			site.Attrs = symbol.attrs
+			intrinsic.Describe(site, symbol.row)
+		} else {
+			intrinsic.Describe(site, intrinsic.Lookup(p.text))
 		}
 		p.next()
 		return ir.OpIntrinsic, ir.None
@@ -76,8 +92,10 @@ func (p *parser) callee(site *ir.Site, space ir.Space) (ir.Op, ir.Value) {
 }
 
 // arguments leaves the values in p.values, their types in p.types and their attributes in p.params.
+// p.metadataArgs says where those that are metadata start.
 func (p *parser) arguments(site *ir.Site) {
 	p.values, p.types, p.params = p.values[:0], p.types[:0], p.params[:0]
+	p.metadataArgs = p.metadataArgs[:0]
 	p.expect('(')
 	for p.more(')', len(p.values) == 0) {
 		if p.kind == ellipsis {
@@ -85,8 +103,10 @@ func (p *parser) arguments(site *ir.Site) {
 		}
 		var param ir.Param
 		var arg ir.Value
+		p.pointee = ir.Void
 		t := p.typ()
 		if t == ir.Metadata {
+			p.metadataArgs = append(p.metadataArgs, p.start)
 			if site.Metadata == "" && p.kind == '!' && p.peek().kind == quoted {
 				p.next()
 				site.Metadata = p.stringLiteral()
@@ -94,7 +114,11 @@ func (p *parser) arguments(site *ir.Site) {
 			p.skipOperand()
 			arg = p.f.Undef(t)
 		} else {
+			pointee := p.pointee
 			param = p.paramAttrs()
+			if site.Constraints != "" && pointee != ir.Void && build.IsIndirect(site, len(p.values)) {
+				param.Pointee = cmp.Or(param.Pointee, pointee) // before LLVM 14 there was no elementtype
+			}
 			arg = p.value(t)
 		}
 		p.values, p.types, p.params = append(p.values, arg), append(p.types, t), append(p.params, param)
@@ -119,20 +143,24 @@ func (p *parser) callAttrs() ir.Attr {
 	}
 }
 
-// skipBundles steps over operand bundles, which only ever tell an optimiser more.
-func (p *parser) skipBundles() {
+// bundles reads operand bundles. Only those of an assumption mean anything on a GPU.
+func (p *parser) bundles(callee intrinsic.ID) {
 	if !p.accept('[') {
 		return
 	}
 	for first := true; p.more(']', first); first = false {
-		p.stringLiteral()
+		tag := p.stringLiteral()
+		var operands []ir.Value
 		p.expect('(')
 		for first := true; p.more(')', first); first = false {
 			if t := p.typ(); t == ir.Metadata {
 				p.skipOperand()
 			} else {
-				p.value(t)
+				operands = append(operands, p.value(t))
 			}
+		}
+		if callee == intrinsic.Assume {
+			build.AssumeBundle(p.b, tag, operands)
 		}
 	}
 }

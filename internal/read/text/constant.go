@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -51,7 +51,7 @@ func (p *parser) globalRef() *ir.Global {
 	symbol := p.file.symbols.find(p.text)
 	switch {
 	case symbol != nil && symbol.global != nil:
-	case upgrade.IsIntrinsic(p.text):
+	case intrinsic.IsName(p.text):
 		p.fail("the intrinsic %s has no address; it can only be called", p.spelling(p.start))
 	default:
 		p.fail("use of undefined global %s", p.spelling(p.start))

@@ -3,8 +3,9 @@ package text
 import (
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/ascii"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
-	"github.com/ptxc/ptxc/internal/read/upgrade"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -57,7 +58,7 @@ func (s *scanner) claim(name token) *symbol {
 
 func (s *scanner) declare(kind ir.GlobalKind, name token, t ir.Type, q qualifiers) *ir.Global {
 	symbol, spelled := s.claim(name), name.text
-	if isDigit(s.src[name.start+1]) {
+	if ascii.IsDigit(s.src[name.start+1]) {
 		spelled = strings.TrimPrefix(spelled, "@")
 	}
 	g := s.file.module.Add(kind, spelled, t, q.space)
@@ -177,11 +178,12 @@ func (s *scanner) function() {
 	firstParam := len(s.file.paramNames)
 	t := s.signature(resultStart, resultType, defined)
 	attrs := s.functionOptions(name.text, &q)
-	if upgrade.IsIntrinsic(name.text) {
+	if intrinsic.IsName(name.text) {
 		if defined {
 			s.failAt(name.start, "the intrinsic %s cannot be defined", s.spelling(name.start))
 		}
-		s.claim(name).attrs = attrs.attrs
+		symbol := s.claim(name)
+		symbol.attrs, symbol.row = attrs.attrs, intrinsic.Lookup(name.text)
 		return
 	}
 	s.check(name.start, build.CheckFuncLinkage(q.linkage, defined))

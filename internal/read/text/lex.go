@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/ascii"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -59,8 +60,6 @@ const classes = "" +
 	".nnnnnnnnnnnnnnnnnnnnnnnnnnppp.." +
 	"................................................................" +
 	"................................................................"
-
-func isDigit(c byte) bool { return c-'0' < 10 }
 
 // Only the letters n and d have the bit that this tests.
 func isNameByte(c byte) bool { return classes[c]&0x44 == 0x44 }
@@ -122,7 +121,7 @@ func (l *lexer) next() {
 func (l *lexer) lexOther(i int) {
 	switch c := l.src[i]; {
 	case c == '@':
-		if l.lexName(i+1, global, global); isDigit(l.src[i+1]) {
+		if l.lexName(i+1, global, global); ascii.IsDigit(l.src[i+1]) {
 			l.text = l.src[i:l.end]
 		}
 	case c == '!':
@@ -184,7 +183,7 @@ const maxDigits = 18
 
 // digits reads a decimal number. One that is too long gives the largest value.
 func digits(src string, start int) (n uint64, end int) {
-	for end = start; uint(end) < uint(len(src)) && isDigit(src[end]); end++ {
+	for end = start; uint(end) < uint(len(src)) && ascii.IsDigit(src[end]); end++ {
 		n = n*10 + uint64(src[end]-'0')
 	}
 	if end-start > maxDigits {
@@ -216,7 +215,7 @@ func (l *lexer) continuesName(i int) bool {
 // lexName reads what follows a sigil.
 func (l *lexer) lexName(start int, named, numbered kind) {
 	switch c := l.byteAt(start); {
-	case isDigit(c):
+	case ascii.IsDigit(c):
 		l.kind = numbered
 		if l.num, l.end = digits(l.src, start); l.num > math.MaxUint32 {
 			l.fail("this number is too large for a name")
@@ -241,7 +240,7 @@ func (l *lexer) unquoteName(escaped string) string {
 }
 
 func (l *lexer) lexMetadata(start int) {
-	if isDigit(l.byteAt(start)) {
+	if ascii.IsDigit(l.byteAt(start)) {
 		l.lexName(start, metadataName, metadataID)
 		return
 	}
@@ -316,7 +315,7 @@ func unescape(s string) string {
 
 // hexValue returns 16 or more for a byte that is no hexadecimal digit.
 func hexValue(c byte) byte {
-	if isDigit(c) {
+	if ascii.IsDigit(c) {
 		return c - '0'
 	}
 	if letter := c | 0x20 - 'a'; letter < 6 {

@@ -82,6 +82,15 @@ func (p *parser) node() *metadata.Node {
 	return node
 }
 
+// nodeAt returns the node that is named or spelled at an offset.
+func (p *parser) nodeAt(offset int) *metadata.Node {
+	resume := p.lexer
+	p.seek(offset)
+	node := p.node()
+	p.lexer = resume
+	return node
+}
+
 // loadNode appends the operands of a node.
 func (p *parser) loadNode(node *metadata.Node, operands []metadata.Operand) (string, []metadata.Operand) {
 	resume, name, closer := p.lexer, "", kind('}')

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
@@ -31,6 +32,7 @@ type file struct {
 type symbol struct {
 	global *ir.Global // nil for an intrinsic
 	attrs  ir.Attr    // of an intrinsic
+	row    intrinsic.Number
 	pos    ir.Pos
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/ascii"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/ir"
@@ -99,7 +100,7 @@ func (p *parser) float(t ir.Type) floatBits {
 		bits = p.hexBits(text[3:], t.Bits(), t)
 	case strings.HasPrefix(text, "0x") && !strings.ContainsAny(text, "pP"):
 		bits = p.hexFloat(text[2:], t)
-	case unsigned != "" && isDigit(unsigned[0]):
+	case unsigned != "" && ascii.IsDigit(unsigned[0]):
 		bits = p.roundedFloat(unsigned, t)
 	default:
 		return p.specialFloat(unsigned, t)

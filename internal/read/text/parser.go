@@ -32,6 +32,8 @@ type parser struct {
 	blocks []ir.Block
 	params []ir.Param
 	path   []uint64
+
+	metadataArgs []int // offsets of those arguments of a call that are metadata
 }
 
 // skippedWord is the last word that was taken for an attribute without meaning.

@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/build"
@@ -193,6 +194,9 @@ func (p *parser) compositeType() (t ir.Type) {
 }
 
 func (p *parser) lengthAndElem() (uint64, ir.Type) {
+	if p.kind == number && strings.HasSuffix(p.text, "x") { // as in <2x i32>: the number ends where its digits do
+		p.text, p.end = p.text[:len(p.text)-1], p.end-1
+	}
 	n := p.unsigned()
 	p.expectWord("x")
 	return n, p.typ()

@@ -4,13 +4,10 @@ package upgrade
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
-
-// IsIntrinsic reports whether a function of this name is an intrinsic, and so no global.
-func IsIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.") }
 
 // Call adds what a call to the intrinsic site.Name stands for: an Op, other plain IR, an OpIntrinsic, or nothing.
 // It returns the result, which is ir.None for void. It never changes site, may keep it, and does not keep args.
@@ -18,10 +15,10 @@ func Call(b ir.Builder, site *ir.Site, flags ir.Flags, args []ir.Value) (ir.Valu
 	c := call{Builder: b, f: b.Body(), site: site, result: site.Type.Result(), flags: flags, args: args}
 	var v ir.Value
 	var ok bool
-	if name, isNVVM := strings.CutPrefix(site.Name, nvvmPrefix); isNVVM {
-		v, ok = c.nvvm(name)
+	if row := intrinsic.OfSite(site); row.ID == intrinsic.NVVM {
+		v, ok = c.nvvm(site.Name[len(nvvmPrefix):])
 	} else {
-		v, ok = c.generic(baseName(site.Name[len("llvm."):]))
+		v, ok = c.generic(row)
 	}
 	switch {
 	case !ok:
@@ -67,26 +64,12 @@ func (c *call) takes(n int, t ir.Type) bool {
 	return len(c.args) == n
 }
 
-// dropFlag removes the last argument, which must be a constant i1, and returns its value.
-func (c *call) dropFlag() (set, ok bool) {
-	last := len(c.args) - 1
-	if last < 0 || c.argType(last) != ir.I1 {
-		return false, false
-	}
-	bit, ok := c.f.Uint(c.args[last])
-	c.args = c.args[:last]
-	return bit != 0, ok
-}
-
 // keep adds the call as an OpIntrinsic with the given name and further attributes.
 func (c *call) keep(name string, attrs ir.Attr) (ir.Value, bool) {
 	site := c.site
 	if name != site.Name || !site.Attrs.Has(attrs) {
-		changed := *site
-		changed.Name, changed.Attrs = name, site.Attrs|attrs
-		site = &changed
+		site = new(*site)
+		site.Name, site.Intrinsic, site.Attrs = name, intrinsic.Lookup(name), site.Attrs|attrs
 	}
-	v := c.Call(ir.OpIntrinsic, site, c.args...)
-	c.f.SetFlags(v, c.flags)
-	return v, true
+	return intrinsic.Call(c.Builder, site, c.flags, c.args)
 }

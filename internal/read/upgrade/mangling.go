@@ -1,6 +1,10 @@
 package upgrade
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ptxc/ptxc/internal/ascii"
+)
 
 // baseName cuts off the suffixes that spell the types of an overloaded intrinsic.
 func baseName(name string) string {
@@ -18,7 +22,7 @@ func startsWithType(s string) bool {
 	}
 	switch s[0] {
 	case 'i', 'f', 'p', 'v', 'a':
-		return isDigit(s[1])
+		return ascii.IsDigit(s[1])
 	case 'b':
 		return strings.HasPrefix(s, "bf16")
 	case 's':
@@ -26,8 +30,6 @@ func startsWithType(s string) bool {
 	}
 	return false
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // opaqueName drops what typed pointers point to from the suffixes of name: p1f32 becomes p1, and v4p0i8 v4p0.
 func opaqueName(name string) string {
@@ -54,11 +56,11 @@ func pointerLen(s string) int {
 }
 
 func numberedLen(s string, letter byte) int {
-	if len(s) < 2 || s[0] != letter || !isDigit(s[1]) {
+	if len(s) < 2 || s[0] != letter || !ascii.IsDigit(s[1]) {
 		return 0
 	}
 	n := 2
-	for n < len(s) && isDigit(s[n]) {
+	for n < len(s) && ascii.IsDigit(s[n]) {
 		n++
 	}
 	return n

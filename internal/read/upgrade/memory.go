@@ -9,28 +9,17 @@ import (
 
 // bulkMemory upgrades memcpy, memmove and memset.
 func (c *call) bulkMemory(op ir.Op) (ir.Value, bool) {
-	volatile, ok := c.dropFlag()
-	access := ir.Access{Align: max(c.site.Param(0).Align, 1), SourceAlign: max(c.site.Param(1).Align, 1)}
-	if ok && len(c.args) == 4 { // before LLVM 7, one operand gave both alignments
-		access.Align, ok = c.alignment(3)
-		access.SourceAlign, c.args = access.Align, c.args[:3]
-	}
-	if !ok || c.result != ir.Void || len(c.args) != 3 || !c.argType(0).IsPointer() || !c.argType(2).IsInt() {
-		return ir.None, false
-	}
-	if op == ir.OpMemSet {
-		access.SourceAlign, ok = 0, c.argType(1) == ir.I8
-	} else {
-		ok = c.argType(1).IsPointer()
-	}
-	if !ok {
+	access := ir.Access{Align: max(c.site.Param(0).Align, 1)}
+	if op != ir.OpMemSet {
+		access.SourceAlign = max(c.site.Param(1).Align, 1)
+	} else if c.argType(1) != ir.I8 {
 		return ir.None, false
 	}
 	var flags ir.Flags
-	if volatile {
+	if !c.f.IsZero(c.args[3]) {
 		flags = ir.Volatile
 	}
-	return c.Memory(op, ir.Void, access, flags, c.args...), true
+	return c.Memory(op, ir.Void, access, flags, c.args[:3]...), true
 }
 
 // alignment reads argument i as a power of two, where 0 stands for 1.
@@ -39,18 +28,18 @@ func (c *call) alignment(i int) (uint64, bool) {
 	return max(align, 1), ok && c.argType(i) == ir.I32 && bits.OnesCount64(align) <= 1
 }
 
-// masked moves the alignment operand of a masked access to the attributes of its pointer, where LLVM 22 has it.
-func (c *call) masked(pointer, alignment int) (ir.Value, bool) {
-	if len(c.args) == 4 {
-		align, ok := c.alignment(alignment)
-		if !ok || len(c.site.Type.Params()) != 4 {
-			return ir.None, false
-		}
-		site := *c.site
-		site.Type = ir.Func(c.result, slices.Delete(slices.Clone(site.Type.Params()), alignment, alignment+1), false)
-		site.Params = make([]ir.Param, pointer+1)
-		site.Params[pointer].Align = align
-		c.site, c.args = &site, slices.Delete(slices.Clone(c.args), alignment, alignment+1)
+// moveAlignment turns an operand that is an alignment into an attribute of the given pointers, which come before it.
+func (c *call) moveAlignment(operand int, pointers ...int) bool {
+	align, ok := c.alignment(operand)
+	if !ok || len(c.site.Type.Params()) != len(c.args) {
+		return false
 	}
-	return c.keep(opaqueName(c.site.Name), 0)
+	site := *c.site
+	site.Type = ir.Func(c.result, slices.Delete(slices.Clone(site.Type.Params()), operand, operand+1), false)
+	site.Params = make([]ir.Param, slices.Max(pointers)+1)
+	for _, i := range pointers {
+		site.Params[i].Align = align
+	}
+	c.site, c.args = &site, slices.Delete(slices.Clone(c.args), operand, operand+1)
+	return true
 }

@@ -76,7 +76,7 @@ func TestCall(t *testing.T) {
 		{"fptoui.sat.i16.f64", ir.I16, []constant{f64}, "fptoui.sat"},
 		{"convert.from.fp16.f32", ir.Float, []constant{i16}, "bitcast fpext"},
 		{"memmove.p0s_struct.a.b.p0i8.i64", ir.Void, []constant{ptr, ptr, i64, no}, "memmove"},
-		{"lifetime.start.p0i8", ir.Void, []constant{{ir.I64, 4}, ptr}, ""},
+		{"lifetime.start.p0i8", ir.Void, []constant{{ir.I64, 4}, ptr}, "llvm.lifetime.start.p0/1"},
 		{"expect.i64", ir.I64, []constant{i64, {ir.I64, 1}}, "parameter"},
 		{"is.constant.i32", ir.I1, []constant{i32}, "0"},
 		{"objectsize.i64.p0", ir.I64, []constant{ptr, no, yes, no}, "-1"},

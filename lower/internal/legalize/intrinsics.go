@@ -1,8 +1,7 @@
 package legalize
 
 import (
-	"strings"
-
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -23,7 +22,7 @@ type intrinsics struct {
 	bufferAlign uint64
 
 	// These describe the current call.
-	row    *intrinsic
+	row    *intrinsic.Info
 	site   *ir.Site
 	args   []ir.Value
 	result ir.Type
@@ -33,7 +32,7 @@ type intrinsics struct {
 func isGeneric(f *ir.Body, v ir.Value) bool {
 	switch f.Op(v) {
 	case ir.OpIntrinsic:
-		return !strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.")
+		return intrinsic.Of(f, v).ID != intrinsic.NVVM
 	case ir.OpFPToSISat, ir.OpFPToUISat:
 		return isWide(f.Type(v).Scalar()) || isWide(f.Type(f.Arg(v, 0)).Scalar())
 	}
@@ -51,15 +50,13 @@ func (c *intrinsics) expand(v ir.Value) ir.Value {
 		return c.saturateWide(v)
 	}
 	c.site, c.args, c.result, c.flags = f.Site(v), append(c.args[:0], f.Args(v)...), f.Type(v), f.Flags(v)
-	if name, ok := strings.CutPrefix(c.site.Name, "llvm.experimental.constrained."); ok {
-		return c.constrained(name)
-	}
-	if c.row = lookUp(c.site.Name); c.row != nil {
-		c.require(c.row.signature.accepts(f, c.result, c.args))
-		return c.row.expand(c)
-	}
-	if name, ok := strings.CutPrefix(c.site.Name, "llvm.vp."); ok {
-		return c.predicated(name)
+	switch c.row = intrinsic.Of(f, v); {
+	case c.row.ID == intrinsic.Constrained:
+		return c.constrained(c.wrappedName())
+	case c.row.ID == intrinsic.Predicated:
+		return c.predicated(c.wrappedName())
+	case expansions[c.row.ID] != nil:
+		return expansions[c.row.ID](c)
 	}
 	return v
 }

@@ -101,7 +101,7 @@ func (c *intrinsics) interleave() ir.Value {
 }
 
 func (c *intrinsics) deinterleave() ir.Value {
-	x, ways := c.args[0], int(c.row.name[len(c.row.name)-1]-'0')
+	x, ways := c.args[0], int(c.row.Name[len(c.row.Name)-1]-'0')
 	part := ir.Vector(c.length(x)/ways, c.f.Type(x).Elem())
 	c.require(c.result.Kind() == ir.StructKind && c.result.Len() == ways && c.length(x)%ways == 0)
 	return c.generate(c.result, func(way int) ir.Value {
@@ -112,7 +112,7 @@ func (c *intrinsics) deinterleave() ir.Value {
 
 // combine applies the operation of the current row.
 func (c *intrinsics) combine(x, y ir.Value) ir.Value {
-	return c.Op(c.row.op, c.f.Type(x), c.flags, x, y)
+	return c.Op(c.row.Op, c.f.Type(x), c.flags, x, y)
 }
 
 func (c *intrinsics) reduce() ir.Value {

@@ -129,9 +129,9 @@ func (c *intrinsics) histogram() ir.Value {
 func (c *intrinsics) moveElements() ir.Value {
 	element := uint64(c.constant(3))
 	c.require(0 < element && element <= widestWord && isPowerOfTwo(int(element)))
-	c.require(c.row.op != ir.OpMemSet || c.f.Type(c.args[1]) == ir.I8)
+	c.require(c.row.Op != ir.OpMemSet || c.f.Type(c.args[1]) == ir.I8)
 	t := transfer{
-		builder: &c.builder, op: c.row.op, dst: c.args[0], from: c.args[1],
+		builder: &c.builder, op: c.row.Op, dst: c.args[0], from: c.args[1],
 		dstAlign: max(c.site.Param(0).Align, element), srcAlign: max(c.site.Param(1).Align, element),
 	}
 	t.run(c.args[2], element)

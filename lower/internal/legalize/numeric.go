@@ -16,12 +16,12 @@ func (c *intrinsics) arithmeticFence() ir.Value { return c.Unary(ir.OpFreeze, c.
 func (c *intrinsics) roundingMode() ir.Value { return c.f.Const(c.result, 1) }
 
 func (c *intrinsics) roundToInteger() ir.Value {
-	return c.Convert(ir.OpFPToSI, c.Op(c.row.op, c.f.Type(c.args[0]), c.flags, c.args[0]), c.result)
+	return c.Convert(ir.OpFPToSI, c.Op(c.row.Op, c.f.Type(c.args[0]), c.flags, c.args[0]), c.result)
 }
 
 func (c *intrinsics) threeWay() ir.Value {
 	x, y, less := c.args[0], c.args[1], ir.ULT
-	if c.row.op == ir.OpSExt {
+	if c.row.Op == ir.OpSExt {
 		less = ir.SLT
 	}
 	return c.choose(c.Cmp(less, x, y), c.f.SignedConst(c.result, -1), c.zext(c.Cmp(less, y, x), c.result))
@@ -30,10 +30,10 @@ func (c *intrinsics) threeWay() ir.Value {
 func (c *intrinsics) shiftSaturating() ir.Value {
 	x, amount := c.args[0], c.args[1]
 	shifted, bound := c.bin(ir.OpShl, x, amount), c.like(x, -1)
-	if c.row.op == ir.OpAShr {
+	if c.row.Op == ir.OpAShr {
 		bound = c.xor(c.sign(x), c.power(c.result, c.width(x)-1, -1))
 	}
-	return c.choose(c.Cmp(ir.EQ, c.bin(c.row.op, shifted, amount), x), shifted, bound)
+	return c.choose(c.Cmp(ir.EQ, c.bin(c.row.Op, shifted, amount), x), shifted, bound)
 }
 
 func (c *intrinsics) carrylessMultiply() ir.Value {
@@ -48,7 +48,7 @@ func (c *intrinsics) carrylessMultiply() ir.Value {
 
 // fixedPoint multiplies or divides at twice the width, and rounds down.
 func (c *intrinsics) fixedPoint() ir.Value {
-	op, width, scale := c.row.op, c.width(c.args[0]), c.constant(2)
+	op, width, scale := c.row.Op, c.width(c.args[0]), c.constant(2)
 	signed, full := op == ir.OpSMulHi || op == ir.OpSDiv, c.result.WithScalar(nativeInt(2*width))
 	c.require(0 <= scale && (scale < width || scale == width && !signed))
 	x, y := c.resize(extension(signed), c.args[0], full), c.resize(extension(signed), c.args[1], full)
@@ -65,7 +65,7 @@ func (c *intrinsics) fixedPoint() ir.Value {
 		roundedUp := c.and(c.Cmp(ir.NE, c.bin(ir.OpMul, quotient, y), dividend), c.test(ir.SLT, c.xor(x, y), 0))
 		x = c.sub(quotient, c.zext(roundedUp, full))
 	}
-	if strings.HasSuffix(c.row.name, ".sat") {
+	if strings.HasSuffix(c.row.Name, ".sat") {
 		x = c.clamp(x, width, signed)
 	}
 	return c.zext(x, c.result)

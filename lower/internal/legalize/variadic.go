@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -33,10 +34,7 @@ func withBuffer(t ir.Type) ir.Type {
 
 func startLists(f *ir.Body, layout *datalayout.Layout) {
 	for v := range f.AllInstrs() {
-		if f.Op(v) != ir.OpIntrinsic {
-			continue
-		}
-		if row := lookUp(f.Site(v).Name); row != nil && row.name == "va_start" && row.signature.accepts(f, f.Type(v), f.Args(v)) {
+		if intrinsic.Of(f, v).ID == intrinsic.VAStart {
 			f.Before(v).Store(f.Arg(v, 0), f.Param(f.NumParams()-1), layout.Align(ir.Ptr))
 			f.Remove(v)
 		}

@@ -4,11 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ptxc/ptxc/internal/read/upgrade"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // This file expands the families that wrap an ordinary operation in further operands.
+
+// wrappedName returns what follows the name of the family.
+func (c *intrinsics) wrappedName() string {
+	return strings.TrimPrefix(c.site.Name, intrinsic.Prefix+c.row.Name+".")
+}
 
 // constrained drops the rounding mode and the exception behaviour. They only say what the caller may have set up, and
 // a GPU always rounds to nearest and has no exceptions.
@@ -22,11 +27,11 @@ func (c *intrinsics) isMetadata(x ir.Value) bool { return c.f.Type(x) == ir.Meta
 // predicated computes all lanes, as those that are switched off may hold anything.
 func (c *intrinsics) predicated(name string) ir.Value {
 	n := len(c.args)
-	c.require(n > 2 && signature("Vmi").accepts(c.f, c.result, c.args[n-2:]))
+	c.require(n > 2 && intrinsic.Signature("V(mi)").Accepts(c.f, c.result, c.args[n-2:]))
 	mask, count := c.args[n-2], c.args[n-1]
 	c.args = slices.DeleteFunc(c.args[:n-2], c.isMetadata)
 	if op := instruction(name); ir.OpUDiv <= op && op <= ir.OpSRem {
-		c.require(signature("III").accepts(c.f, c.result, c.args))
+		c.require(intrinsic.Signature("I(II)").Accepts(c.f, c.result, c.args))
 		c.args[1] = c.Select(c.limitMask(mask, count), c.args[1], c.like(c.args[1], 1))
 	}
 	return c.plain(strings.Replace(name, "roundtozero", "trunc", 1))
@@ -50,11 +55,11 @@ func (c *intrinsics) plain(name string) ir.Value {
 	op, from := instruction(name), f.Type(c.args[0])
 	switch {
 	case op == ir.OpInvalid || op == ir.OpTrunc && from.Scalar().IsFloat():
-		return c.plainIntrinsic("llvm." + name)
+		return c.plainIntrinsic(intrinsic.Prefix + name)
 	case op == ir.OpICmp || op == ir.OpFCmp:
 		return c.compare(op)
 	}
-	c.require(signatureOf(op).accepts(f, c.result, c.args))
+	c.require(signatureOf(op).Accepts(f, c.result, c.args))
 	switch from, to := from.Scalar().Bits(), c.result.Scalar().Bits(); op {
 	case ir.OpTrunc, ir.OpFPTrunc:
 		c.require(from > to)
@@ -65,16 +70,16 @@ func (c *intrinsics) plain(name string) ir.Value {
 }
 
 // signatureOf returns the signature of an instruction that can be wrapped, and else one that nothing has.
-func signatureOf(op ir.Op) signature {
+func signatureOf(op ir.Op) intrinsic.Signature {
 	switch {
 	case op <= ir.OpXor:
-		return "III"
+		return "I(II)"
 	case op <= ir.OpFRem:
-		return "FFF"
+		return "F(FF)"
 	}
-	return [ir.OpFCmp]signature{
-		ir.OpFNeg: "FF", ir.OpTrunc: "nI", ir.OpZExt: "nI", ir.OpSExt: "nI", ir.OpFPTrunc: "fF", ir.OpFPExt: "fF",
-		ir.OpFPToUI: "nF", ir.OpFPToSI: "nF", ir.OpUIToFP: "fI", ir.OpSIToFP: "fI", ir.OpPtrToInt: "nP", ir.OpIntToPtr: "qI",
+	return [ir.OpFCmp]intrinsic.Signature{
+		ir.OpFNeg: "F(F)", ir.OpTrunc: "n(I)", ir.OpZExt: "n(I)", ir.OpSExt: "n(I)", ir.OpFPTrunc: "f(F)", ir.OpFPExt: "f(F)",
+		ir.OpFPToUI: "n(F)", ir.OpFPToSI: "n(F)", ir.OpUIToFP: "f(I)", ir.OpSIToFP: "f(I)", ir.OpPtrToInt: "n(P)", ir.OpIntToPtr: "q(I)",
 	}[op]
 }
 
@@ -83,8 +88,8 @@ func (c *intrinsics) plainIntrinsic(name string) ir.Value {
 	for i, arg := range c.args {
 		params[i] = c.f.Type(arg)
 	}
-	v, err := upgrade.Call(c.Builder, &ir.Site{Name: name, Type: ir.Func(c.result, params, false)}, c.flags, c.args)
-	c.require(err == nil && v != ir.None)
+	v, ok := intrinsic.Call(c.Builder, &ir.Site{Name: name, Type: ir.Func(c.result, params, false)}, c.flags, c.args)
+	c.require(ok && c.result != ir.Void)
 	if c.f.Op(v) == ir.OpIntrinsic {
 		if expanded := c.expand(v); expanded != v {
 			c.f.Replace(v, expanded)
@@ -95,11 +100,11 @@ func (c *intrinsics) plainIntrinsic(name string) ir.Value {
 }
 
 func (c *intrinsics) compare(op ir.Op) ir.Value {
-	first, last, shape := ir.EQ, ir.SLE, signature("mII")
+	first, last, shape := ir.EQ, ir.SLE, intrinsic.Signature("m(II)")
 	if op == ir.OpFCmp {
-		first, last, shape = ir.FFalse, ir.FTrue, "mFF"
+		first, last, shape = ir.FFalse, ir.FTrue, "m(FF)"
 	}
-	c.require(shape.accepts(c.f, c.result, c.args))
+	c.require(shape.Accepts(c.f, c.result, c.args))
 	for p := first; p <= last; p++ {
 		if p.String() == c.site.Metadata {
 			return c.Cmp(p, c.args[0], c.args[1])

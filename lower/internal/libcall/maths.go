@@ -3,86 +3,35 @@ package libcall
 import (
 	"math"
 	"math/bits"
-	"strings"
 
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A function is an intrinsic that has a routine of the same name.
-type function struct {
-	name, file string
-	shape      shape
+// mathsFile returns the file of routines that has the function with the given name.
+func mathsFile(name string) string {
+	switch name {
+	case "exp", "exp2", "exp10":
+		return "exp"
+	case "log", "log2", "log10":
+		return "log"
+	case "pow", "powi":
+		return "pow"
+	case "sin", "cos", "tan", "sincos", "sincospi":
+		return "trig"
+	case "asin", "acos", "atan", "atan2":
+		return "arc"
+	case "sinh", "cosh", "tanh":
+		return "hyperbolic"
+	}
+	return "parts"
 }
 
-// A shape is a signature. Any float in it may be a vector.
-type shape uint8
-
-const (
-	unary       shape = iota // (float) float
-	binary                   // (float, float) float
-	takesInt                 // (float, int) float
-	givesFloats              // (float) { float, float }
-	givesInt                 // (float) { float, int }
-)
-
-var functions = [...]function{
-	{"exp", "exp", unary}, {"exp2", "exp", unary}, {"exp10", "exp", unary},
-	{"log", "log", unary}, {"log2", "log", unary}, {"log10", "log", unary},
-	{"pow", "pow", binary}, {"powi", "pow", takesInt},
-	{"sin", "trig", unary}, {"cos", "trig", unary}, {"tan", "trig", unary},
-	{"sincos", "trig", givesFloats}, {"sincospi", "trig", givesFloats},
-	{"asin", "arc", unary}, {"acos", "arc", unary}, {"atan", "arc", unary}, {"atan2", "arc", binary},
-	{"sinh", "hyperbolic", unary}, {"cosh", "hyperbolic", unary}, {"tanh", "hyperbolic", unary},
-	{"ldexp", "parts", takesInt}, {"frexp", "parts", givesInt}, {"modf", "parts", givesFloats},
-}
-
-// functionNamed returns the function for the full name of an intrinsic, or nil.
-func functionNamed(intrinsic string) *function {
-	name, _, _ := strings.Cut(strings.TrimPrefix(intrinsic, "llvm."), ".")
-	if name == "nvvm" { // as nearly all are
-		return nil
-	}
-	for i := range functions {
-		if functions[i].name == name {
-			return &functions[i]
-		}
-	}
-	return nil
-}
-
-// fits reports whether the function type t has the shape s.
-func (s shape) fits(t ir.Type) bool {
-	params, result := t.Params(), t.Result()
-	arity := 1
-	if s == binary || s == takesInt {
-		arity = 2
-	}
-	if len(params) != arity || t.IsVariadic() || !params[0].Scalar().IsFloat() {
-		return false
-	}
-	x, last := params[0], params[arity-1]
-	intsLikeX := func(t ir.Type) bool { return t.Scalar().IsInt() && t == x.WithScalar(t.Scalar()) }
-	switch s {
-	case takesInt:
-		return result == x && (last.IsInt() || intsLikeX(last))
-	case givesFloats:
-		return result == ir.Struct(false, x, x)
-	case givesInt:
-		return result.Kind() == ir.StructKind && result.Len() == 2 && intsLikeX(result.Member(1)) &&
-			result == ir.Struct(false, x, result.Member(1))
-	}
-	return result == x && last == x
-}
-
-// maths rewrites a call to one of functions.
+// maths rewrites a call to an elementary function, which has a routine of the same name.
 func (r *rewriter) maths(v ir.Value) ir.Value {
-	f, site := r.f, r.f.Site(v)
-	fn := functionNamed(site.Name)
-	if !fn.shape.fits(site.Type) {
-		panic(diag.AtValue(f, v, "%s cannot be called as %v", site.Name, site.Type))
-	}
-	if result := r.inHardware(v, fn.name); result != ir.None {
+	f, name := r.f, intrinsic.Of(r.f, v).Name
+	if result := r.inHardware(v, name); result != ir.None {
 		return result
 	}
 	switch x := f.Arg(v, 0); {
@@ -90,18 +39,18 @@ func (r *rewriter) maths(v ir.Value) ir.Value {
 		return r.byLane(v)
 	case f.Type(x).Bits() == 16:
 		return r.inFloat(v)
-	case fn.name == "powi":
+	case name == "powi":
 		return r.powi(v)
-	case fn.name == "ldexp":
-		return r.call(fn.file, f.Type(x), fn.name, f.Type(x), x, r.clampToI32(f.Arg(v, 1)))
-	case fn.name == "frexp":
-		parts := r.call(fn.file, f.Type(x), fn.name, ir.Struct(false, f.Type(x), ir.I32), x)
+	case name == "ldexp":
+		return r.call(mathsFile(name), f.Type(x), name, f.Type(x), x, r.clampToI32(f.Arg(v, 1)))
+	case name == "frexp":
+		parts := r.call(mathsFile(name), f.Type(x), name, ir.Struct(false, f.Type(x), ir.I32), x)
 		return r.Build(f.Type(v), r.Extract(parts, 0), r.Resize(ir.OpSExt, r.Extract(parts, 1), f.Type(v).Member(1)))
-	case f.Type(x) == ir.FP128 && fn.name != "modf":
-		panic(diag.AtValue(f, v, "llvm.%s is not supported on fp128", fn.name).
+	case f.Type(x) == ir.FP128 && name != "modf":
+		panic(diag.AtValue(f, v, "llvm.%s is not supported on fp128", name).
 			WithHint("compute it in double, or call a library that has it"))
 	default:
-		return r.call(fn.file, f.Type(x), fn.name, f.Type(v), f.Args(v)...)
+		return r.call(mathsFile(name), f.Type(x), name, f.Type(v), f.Args(v)...)
 	}
 }
 

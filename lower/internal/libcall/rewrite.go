@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/divide"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/routines"
 	"github.com/ptxc/ptxc/ir"
@@ -17,7 +18,7 @@ type rule func(*rewriter, ir.Value) ir.Value
 // ruleFor returns the rule for v, or for each of its lanes, or nil if v needs none.
 func ruleFor(f *ir.Body, v ir.Value) rule {
 	switch op := f.Op(v); {
-	case op == ir.OpIntrinsic && functionNamed(f.Site(v).Name) != nil:
+	case intrinsic.Of(f, v).ID == intrinsic.Maths:
 		return (*rewriter).maths
 	case op == ir.OpFRem:
 		return (*rewriter).remainder

@@ -1,4 +1,4 @@
-package lower
+package link
 
 import (
 	"slices"
@@ -9,28 +9,32 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// checkLayout warns if the front end assumed another size or offset for a type in memory than the target gives it.
-func checkLayout(u *pass.Unit) {
-	text, pos := u.Module.Layout()
+// CheckLayout warns if something that came from the module m has a type in memory that m's data layout gives another
+// size or offset than the unit's. The unit has the layout of its first input, with the pointers of the target.
+func CheckLayout(u *pass.Unit, m *ir.Module) {
+	text, pos := m.Layout()
 	if text == "" || text == u.Layout.String() {
 		return
 	}
 	own, err := datalayout.Parse(text)
 	if err != nil {
-		panic(diag.At(u.Module.Source(), pos, "%v", err))
+		panic(diag.At(m.Source(), pos, "%v", err))
 	}
 	c := layoutComparison{own: own, target: u.Layout, agreed: map[ir.Type]bool{}}
 	for _, g := range u.Module.Globals() {
+		if source, _ := g.Source(); source != m.Source() {
+			continue
+		}
 		t := c.inGlobal(g)
 		if t == ir.Void {
 			continue
 		}
-		name, named := t.String(), u.Module.NamedTypes()
+		name, named := t.String(), m.NamedTypes()
 		if i := slices.IndexFunc(named, func(n ir.NamedType) bool { return n.Type == t }); i >= 0 {
 			name = "%" + named[i].Name
 		}
-		u.Warn(diag.At(u.Module.Source(), pos, "this data layout gives %s another size or offset than the target's, which is used", name).
-			WithHint("the target's layout is %q", u.Layout))
+		u.Warn(diag.At(m.Source(), pos, "this data layout gives %s another size or offset than the one that is used", name).
+			WithHint("the first input and the target's pointers make that %q", u.Layout))
 		return
 	}
 }
