@@ -55,6 +55,8 @@ func (m *moduleWriter) slot(t ir.Type, attrs ir.Param, abi convention) slot {
 		}
 		s.align, s.ext = s.size, extensionOf(attrs)
 		return s
+	case t.Bits() == 128: // other compilers align it so, whatever the layout says
+		s.size, s.align = 16, 16
 	default:
 		s.size, s.align = m.layout.Size(t), m.layout.Align(t)
 	}

@@ -53,13 +53,22 @@ func (c *intrinsics) vaCopy() ir.Value {
 
 func (c *intrinsics) vaArg(v ir.Value) ir.Value {
 	list, t := c.f.Arg(v, 0), c.f.Type(v)
-	align, listAlign := c.layout.Align(t), c.layout.Align(ir.Ptr)
+	align, listAlign := c.argumentAlign(t), c.layout.Align(ir.Ptr)
 	next := c.Load(ir.Ptr, list, listAlign)
 	if align > 1 {
 		next = c.cast(c.imm(ir.OpAnd, c.imm(ir.OpAdd, c.asInt(next), int(align-1)), -int(align)), ir.Ptr)
 	}
 	c.Store(list, c.offset(next, c.layout.Size(t)), listAlign)
 	return c.Load(t, next, align)
+}
+
+// argumentAlign returns the alignment of a variable argument. The driver's vprintf expects that of a 64-bit scalar to
+// be its size, whatever the module's layout says.
+func (c *intrinsics) argumentAlign(t ir.Type) uint64 {
+	if t.IsScalar() && c.layout.Bits(t) == 64 {
+		return c.layout.StoreSize(t)
+	}
+	return c.layout.Align(t)
 }
 
 func isVariadicCall(f *ir.Body, v ir.Value) bool {
@@ -72,7 +81,7 @@ func (c *intrinsics) placeArguments(v ir.Value, place func(i int, t ir.Type, off
 	site := c.f.Site(v)
 	for i := len(site.Type.Params()); i < c.f.NumArgs(v)-1; i++ {
 		t := c.f.Type(c.f.Arg(v, i))
-		own := c.layout.Align(t)
+		own := c.argumentAlign(t)
 		if param := site.Param(i); param.Attrs.Has(ir.ByVal) { // only the call knows of an alignas in the source
 			t, own = param.Pointee, cmp.Or(param.Align, c.layout.Align(param.Pointee))
 		}
