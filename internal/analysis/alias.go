@@ -63,7 +63,8 @@ func (a *Alias) facts(ptr ir.Value) *pointerFacts {
 	if slot := a.slots[ptr]; slot != 0 && a.isCurrent(&a.pointers[slot-1]) {
 		return &a.pointers[slot-1]
 	}
-	a.pointers = append(a.pointers, pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr), a.f.Revision().DroppedFlags})
+	found := pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr), a.f.Revision().DroppedFlags}
+	a.pointers = append(a.pointers, found)
 	a.slots[ptr] = int32(len(a.pointers))
 	return &a.pointers[len(a.pointers)-1]
 }
@@ -74,12 +75,7 @@ func (a *Alias) isCurrent(p *pointerFacts) bool {
 		return false
 	}
 	replaced := func(v ir.Value) bool { return a.f.Resolve(v) != v }
-	for i := 0; i < len(p.terms) && p.terms[i].value != ir.None; i++ {
-		if replaced(p.terms[i].value) || replaced(p.terms[i].factor) {
-			return false
-		}
-	}
-	return !replaced(p.Base) && !slices.ContainsFunc(p.objects.All(), replaced)
+	return !p.anyValue(replaced) && !slices.ContainsFunc(p.objects.All(), replaced)
 }
 
 // Address is [AddressOf] with a cache. The caller must not change the result.
@@ -170,7 +166,8 @@ func (a *Alias) originOf(object ir.Value) origin {
 	case ir.OpAlloca:
 		return exclusive
 	case ir.OpCall:
-		if callee := f.Callee(object); f.Site(object).Result.Attrs.Has(ir.NoAlias) || callee != nil && callee.Result().Attrs.Has(ir.NoAlias) {
+		callee := f.Callee(object)
+		if f.Site(object).Result.Attrs.Has(ir.NoAlias) || callee != nil && callee.Result().Attrs.Has(ir.NoAlias) {
 			return exclusive
 		}
 	case ir.OpParam:

@@ -25,6 +25,7 @@ type Cache struct {
 	users    cached[Users]
 	escapes  cached[Escapes]
 	alias    cached[Alias]
+	memory   cached[MemorySSA]
 }
 
 type cached[T any] struct {
@@ -48,7 +49,7 @@ func (c *Cache) CFG(f *ir.Body) *ir.CFG {
 		for _, b := range c.cfg.Order() {
 			c.edges = append(append(c.edges, ir.Block(len(f.Succs(b)))), f.Succs(b)...)
 		}
-		c.loops.current, c.frontier.current = false, false
+		c.loops.current, c.frontier.current, c.memory.current = false, false, false
 	}
 	return &c.cfg
 }
@@ -80,7 +81,7 @@ func (c *Cache) Frontier(f *ir.Body) *Frontier {
 func (c *Cache) checkValues(f *ir.Body) {
 	if c.valuesOf != f || c.revision != f.Revision() {
 		c.valuesOf, c.revision = f, f.Revision()
-		c.users.current, c.escapes.current, c.alias.current = false, false, false
+		c.users.current, c.escapes.current, c.alias.current, c.memory.current = false, false, false, false
 	}
 }
 
@@ -100,4 +101,10 @@ func (c *Cache) Escapes(f *ir.Body) *Escapes {
 func (c *Cache) AliasFor(f *ir.Body, layout *datalayout.Layout, spaces Spaces) *Alias {
 	c.checkValues(f)
 	return c.alias.get(func(a *Alias) { a.Reset(f, layout, spaces) })
+}
+
+// MemorySSAFor returns the memory SSA of f.
+func (c *Cache) MemorySSAFor(f *ir.Body, layout *datalayout.Layout, spaces Spaces) *MemorySSA {
+	cfg, alias := c.CFG(f), c.AliasFor(f, layout, spaces)
+	return c.memory.get(func(m *MemorySSA) { m.compute(f, cfg, c.Frontier, alias) })
 }

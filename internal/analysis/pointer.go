@@ -157,6 +157,16 @@ func (a *Address) Hash() uint32 {
 	return uint32((h ^ h>>32) * golden >> 32)
 }
 
+// anyValue reports whether the test holds for the base of a, or for a value in one of its terms.
+func (a *Address) anyValue(test func(ir.Value) bool) bool {
+	for i := 0; i < len(a.terms) && a.terms[i].value != ir.None; i++ {
+		if test(a.terms[i].value) || test(a.terms[i].factor) {
+			return true
+		}
+	}
+	return test(a.Base)
+}
+
 func (a *Address) wrap(n int64) int64 { return n << (64 - a.bits) >> (64 - a.bits) }
 
 // HasProduct reports whether a term of a multiplies two variables.

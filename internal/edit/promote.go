@@ -11,7 +11,8 @@ type promoter struct {
 	numbers []int32 // by Value: a slot's place in slots, from 1
 	slots   []promoted
 	exposed []ir.Value // the loads that follow no store in their own block
-	stores  []slotStore
+	stores  []ir.Value
+	phiSize int // the operands of the phis that the function has already
 }
 
 type promoted struct {
@@ -19,18 +20,21 @@ type promoted struct {
 	variable  Variable
 	stored    ir.Value
 	lastStore ir.Block
+	stores    int
+	stays     bool     // in memory
 	home      ir.Block // the block of a store that dominates every other access, if there is one
 }
 
-type slotStore struct {
-	slot  int32
-	block ir.Block
-	value ir.Value
-}
+// Many variables that are all live where many edges meet need phis of quadratic size. They could never fit in
+// registers, so once a function's phis are this large its other slots stay in memory.
+const (
+	phiBudget         = 1 << 16
+	phiBudgetPerValue = 8
+)
 
 // Promote replaces the given stack slots by SSA values. Each must only be loaded and stored, whole and in one type,
-// and every block must be reachable.
-func Promote(w *pass.Worker, f *ir.Body, slots []ir.Value) {
+// and every block must be reachable. It reports whether any slot is gone.
+func Promote(w *pass.Worker, f *ir.Body, slots []ir.Value) (changed bool) {
 	p := pass.State[promoter](w)
 	p.numbers, p.slots = dense.Reset(p.numbers, f.NumValues()), dense.Reset(p.slots, len(slots)+1)
 	for i, slot := range slots {
@@ -40,21 +44,36 @@ func Promote(w *pass.Worker, f *ir.Body, slots []ir.Value) {
 	if len(p.exposed) > 0 {
 		p.forwardBetweenBlocks(f, NewSSA(w, f))
 	}
-	for _, slot := range slots {
-		f.Remove(slot)
+	for _, store := range p.stores {
+		if !p.slotOf(f, store).stays {
+			f.Remove(store)
+		}
 	}
+	for i, slot := range slots {
+		if !p.slots[i+1].stays {
+			f.Remove(slot)
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (p *promoter) slotOf(f *ir.Body, access ir.Value) *promoted {
+	return &p.slots[p.numbers[f.Arg(access, 0)]]
 }
 
 func (p *promoter) forwardWithinBlocks(f *ir.Body, cfg *ir.CFG) {
-	p.exposed, p.stores = p.exposed[:0], p.stores[:0]
+	p.exposed, p.stores, p.phiSize = p.exposed[:0], p.stores[:0], 0
 	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
 			op := f.Op(v)
+			if op == ir.OpPhi {
+				p.phiSize += f.NumArgs(v)
+			}
 			if op != ir.OpLoad && op != ir.OpStore || p.numbers[f.Arg(v, 0)] == 0 {
 				continue
 			}
-			n := p.numbers[f.Arg(v, 0)]
-			slot := &p.slots[n]
+			slot := p.slotOf(f, v)
 			if slot.typ == ir.Void && op == ir.OpStore {
 				slot.home = b
 			} else if !cfg.Dominates(slot.home, b) {
@@ -62,9 +81,8 @@ func (p *promoter) forwardWithinBlocks(f *ir.Body, cfg *ir.CFG) {
 			}
 			switch slot.typ = analysis.AccessedType(f, v); {
 			case op == ir.OpStore:
-				slot.stored, slot.lastStore = f.Arg(v, 1), b
-				p.stores = append(p.stores, slotStore{n, b, slot.stored})
-				f.Remove(v)
+				slot.stored, slot.lastStore, slot.stores = f.Arg(v, 1), b, slot.stores+1
+				p.stores = append(p.stores, v)
 			case slot.lastStore == b:
 				f.Replace(v, slot.stored)
 			default:
@@ -79,10 +97,16 @@ func (p *promoter) forwardBetweenBlocks(f *ir.Body, ssa *SSA) {
 		p.slots[i].variable = ssa.NewVariable(p.slots[i].typ, p.slots[i].home != ir.NoBlock)
 	}
 	for _, store := range p.stores {
-		ssa.Define(p.slots[store.slot].variable, store.block, store.value)
+		ssa.Define(p.slotOf(f, store).variable, f.BlockOf(store), f.Arg(store, 1))
 	}
+	budget := phiBudget + phiBudgetPerValue*f.NumValues() - p.phiSize
 	for _, load := range p.exposed {
-		f.Replace(load, ssa.AtStart(p.slots[p.numbers[f.Arg(load, 0)]].variable, f.BlockOf(load)))
+		slot := p.slotOf(f, load)
+		if needsPhis := slot.stores > 1 || slot.home == ir.NoBlock; needsPhis && ssa.size() > budget {
+			slot.stays = true
+		} else {
+			f.Replace(load, ssa.AtStart(slot.variable, f.BlockOf(load)))
+		}
+		ssa.Finish() // the operands of a phi may need more phis, which count too
 	}
-	ssa.Finish()
 }

@@ -30,6 +30,7 @@ type SSA struct {
 	open      []int32
 	blocks    []ir.Block
 	operands  []ir.Value
+	phiSize   int // the operands of the phis that were added
 }
 
 type variable struct {
@@ -68,7 +69,7 @@ func NewSSA(w *pass.Worker, f *ir.Body) *SSA {
 	s := pass.State[SSA](w)
 	s.f, s.cfg, s.frontier = f, w.CFG(f), w.Frontier(f)
 	s.variables, s.defined = append(s.variables[:0], variable{}), append(s.defined[:0], definedAt{})
-	s.reaches, s.spans = append(s.reaches[:0], reach{}), s.spans[:0]
+	s.reaches, s.spans, s.phiSize = append(s.reaches[:0], reach{}), s.spans[:0], 0
 	return s
 }
 
@@ -112,6 +113,9 @@ func (s *SSA) Finish() {
 	}
 }
 
+// size measures the work done so far.
+func (s *SSA) size() int { return s.phiSize + len(s.reaches) }
+
 func (s *SSA) valueAfter(x Variable, r *reach) ir.Value {
 	switch {
 	case r.atEnd != ir.None:
@@ -125,7 +129,7 @@ func (s *SSA) valueAfter(x Variable, r *reach) ir.Value {
 func (s *SSA) phiOf(x Variable, r *reach) ir.Value {
 	if r.phi == ir.None {
 		preds := s.cfg.Preds(r.block)
-		s.operands = dense.Extend(s.operands, len(preds))
+		s.operands, s.phiSize = dense.Extend(s.operands, len(preds)), s.phiSize+len(preds)
 		r.phi = s.f.Before(s.f.First(r.block)).Phi(s.variables[x].typ, s.operands[:len(preds)], preds)
 		s.pending = append(s.pending, pendingPhi{r.phi, x})
 	}

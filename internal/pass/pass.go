@@ -73,6 +73,11 @@ type Worker struct {
 // Alias returns the alias analysis of f.
 func (w *Worker) Alias(f *ir.Body) *analysis.Alias { return w.AliasFor(f, w.Layout, w.Spaces) }
 
+// MemorySSA returns the memory SSA of f.
+func (w *Worker) MemorySSA(f *ir.Body) *analysis.MemorySSA {
+	return w.MemorySSAFor(f, w.Layout, w.Spaces)
+}
+
 // State returns the worker's one T, so that a pass can keep its tables from one function to the next.
 func State[T any](w *Worker) *T {
 	for _, state := range w.states {

@@ -10,28 +10,33 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// maxLoopAccesses bounds the accesses of a loop that each candidate for hoisting or promotion is held against.
-const maxLoopAccesses = 128
+// maxPromotions bounds the stores of one loop that are tried for promotion, as each is held against all its accesses.
+const maxPromotions = 64
 
 type hoister struct {
-	w     *pass.Worker
-	f     *ir.Body
-	loops *forest
-	alias *analysis.Alias
-	stale []bool     // by Loop.Index: it has gained blocks that the snapshot lacks
-	slots []ir.Value // the promoted locations, until the pass ends
+	w      *pass.Worker
+	f      *ir.Body
+	loops  *forest
+	alias  *analysis.Alias
+	memory *analysis.MemorySSA
+	stale  []bool     // by Loop.Index: it has gained blocks that the snapshot lacks
+	slots  []ir.Value // the promoted locations, until the pass ends
 
 	// These describe the loop at hand.
 	loop     *analysis.Loop
 	accesses []ir.Value
-	writers  []ir.Value
+	stores   []ir.Value
 	exiting  []ir.Block
 	mayHalt  bool
 	bottom   ir.Block // the last block that dominates the latch and all exits
 }
 
-// LICM moves what is the same in every iteration ahead of its loop. A location that a loop updates in
-// place is kept in a register meanwhile.
+// LICM is loop-invariant code motion. It hoists what is the same in every iteration ahead of its loop, and promotes a
+// location that the loop updates in place to a register.
+//
+//	do {                            k = *q; sum = *p
+//	    *p += a[i] * *q       =>    do { sum += a[i] * k } while (++i < n)
+//	} while (++i < n)               *p = sum
 func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 	loops := findLoops(w, f)
 	if loops == nil {
@@ -39,7 +44,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 	}
 	h := pass.State[hoister](w)
 	h.w, h.f, h.loops, h.stale = w, f, loops, dense.Reset(h.stale, len(loops.All()))
-	h.alias, h.slots = w.Alias(f), h.slots[:0]
+	h.alias, h.memory, h.slots = w.Alias(f), w.MemorySSA(f), h.slots[:0]
 	for loop := range loops.each {
 		if !h.stale[loop.Index] && loops.isLow(loop) {
 			h.survey(loop)
@@ -59,7 +64,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 
 func (h *hoister) survey(loop *analysis.Loop) {
 	f, cfg := h.f, h.loops.cfg
-	h.loop, h.accesses, h.writers, h.exiting = loop, h.accesses[:0], h.writers[:0], h.exiting[:0]
+	h.loop, h.accesses, h.stores, h.exiting = loop, h.accesses[:0], h.stores[:0], h.exiting[:0]
 	h.mayHalt, h.bottom = false, h.loops.latch(loop)
 	for _, b := range loop.Blocks {
 		if h.loops.isExiting(loop, b) {
@@ -73,8 +78,8 @@ func (h *hoister) survey(loop *analysis.Loop) {
 			if effects&(ir.Reads|ir.Writes) != 0 {
 				h.accesses = append(h.accesses, v)
 			}
-			if effects&ir.Writes != 0 {
-				h.writers = append(h.writers, v)
+			if f.Op(v) == ir.OpStore {
+				h.stores = append(h.stores, v)
 			}
 			h.mayHalt = h.mayHalt || analysis.MayHalt(f, v)
 		}
@@ -116,25 +121,24 @@ func (h *hoister) canHoist(v ir.Value, sure bool) bool {
 }
 
 func (h *hoister) isUnchanged(load ir.Value) bool {
-	loc := h.alias.Location(load)
-	if h.f.Flags(load).Has(ir.Invariant) || len(h.writers) == 0 || h.alias.IsConstant(loc.Ptr) {
-		return true
-	}
-	return len(h.writers) <= maxLoopAccesses && !slices.ContainsFunc(h.writers, func(v ir.Value) bool { return h.alias.MayWrite(v, loc) })
+	ahead, inside := h.memory.AtEnd(h.loops.preheader(h.loop)), h.memory.AtStart(h.loop.Header)
+	return h.f.Flags(load).Has(ir.Invariant) || h.memory.IsUnchanged(h.alias.Location(load), ahead, inside)
 }
 
 // promote keeps in a slot each location that every iteration stores to, and that nothing else in the loop can touch.
 func (h *hoister) promote() (changed bool) {
 	const maxExits = 4
 	f := h.f
-	if h.mayHalt || len(h.accesses) > maxLoopAccesses || len(h.exiting) == 0 || len(h.exiting) > maxExits ||
+	if h.mayHalt || len(h.exiting) == 0 || len(h.exiting) > maxExits ||
 		slices.ContainsFunc(h.exiting, func(b ir.Block) bool { return f.Op(f.Last(b)) != ir.OpCondBr }) {
 		return false
 	}
 	var exits []ir.Block
-	for _, store := range h.writers {
-		if f.Op(store) != ir.OpStore || !slices.Contains(h.accesses, store) || h.loops.defines(h.loop, f.Arg(store, 0)) ||
-			!h.loops.cfg.Dominates(f.BlockOf(store), h.bottom) || !h.ownsLocation(store) {
+	candidates := slices.DeleteFunc(h.stores, func(store ir.Value) bool {
+		return h.loops.defines(h.loop, f.Arg(store, 0)) || !h.loops.cfg.Dominates(f.BlockOf(store), h.bottom)
+	})
+	for _, store := range candidates[:min(len(candidates), maxPromotions)] {
+		if !slices.Contains(h.accesses, store) || !h.ownsLocation(store) { // an earlier store may have taken it along
 			continue
 		}
 		if exits == nil {

@@ -1,4 +1,3 @@
-// Package memory holds the passes that remove redundant computations, loads, stores and allocations.
 package memory
 
 import (
@@ -12,7 +11,11 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// CSE replaces each computation with an equal one that dominates it. It leaves memory alone.
+// CSE is common subexpression elimination: it replaces each computation with an equal one that dominates it, unless
+// that is cheap and far away. It leaves memory alone.
+//
+//	%x = add i32 %a, %b          %x = add i32 %a, %b
+//	%y = add i32 %b, %a    =>    %y is %x
 func CSE(w *pass.Worker, f *ir.Body) {
 	table := pass.State[valueTable](w)
 	table.reset(f, w.CFG(f), cost.ReuseDistance, nil)

@@ -4,62 +4,142 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
 
-// maxOverwrites bounds the later stores that each instruction is held against.
-const maxOverwrites = 32
+// maxKillers bounds the later writes that each instruction is held against.
+const maxKillers = 32
 
-type storeSweeper struct {
-	alias *analysis.Alias
-	later []analysis.Location // written further down the block, and not read before that
-}
-
-// RemoveDeadStores removes the stores whose bytes are written again in the same block before anything can read them.
+// RemoveDeadStores removes a store if, on every path, its bytes are written again or freed before anything can read
+// them. It walks backwards, and does not look around a loop.
+//
+//	store i32 1, ptr %p
+//	br i1 %c, label %a, label %b    =>    the first store goes
+//	a: store i32 2, ptr %p
+//	b: store i32 3, ptr %p
 func RemoveDeadStores(w *pass.Worker, f *ir.Body) (changed bool) {
 	s := pass.State[storeSweeper](w)
-	s.alias = w.Alias(f)
-	for b := range f.AllBlocks() {
-		s.later = s.later[:0]
+	if s.f = f; !s.survey() {
+		return false
+	}
+	s.w, s.cfg, s.alias = w, w.CFG(f), w.Alias(f)
+	s.atStart, s.saved = dense.Reset(s.atStart, f.NumBlocks()), s.saved[:0]
+	for _, b := range slices.Backward(s.cfg.Order()) {
+		s.meetSuccessors(b)
 		for v, prev := f.Last(b), ir.None; v != ir.None; v = prev {
 			prev = f.Prev(v)
-			if s.isOverwritten(f, v) {
+			if s.isDead(v) {
 				f.Remove(v)
 				changed = true
 			}
 		}
+		s.saved = append(s.saved, s.killers...)
+		s.atStart[b] = [2]int32{int32(len(s.saved) - len(s.killers)), int32(len(s.saved))}
 	}
 	return changed
 }
 
-// isOverwritten judges v, or else notes what it reads and writes.
-func (s *storeSweeper) isOverwritten(f *ir.Body, v ir.Value) bool {
-	switch op := f.Op(v); {
-	case (op == ir.OpStore || op == ir.OpMemSet) && f.IsPlain(v):
-		loc := s.alias.Location(v)
-		if loc.Size == analysis.AnySize {
-			return false
+// A killer is an instruction after which the old contents of some bytes are of no use: a store, a memset, or an
+// alloca, which stands for the return that frees it.
+type killer = ir.Value
+
+type storeSweeper struct {
+	w     *pass.Worker
+	f     *ir.Body
+	cfg   *ir.CFG
+	alias *analysis.Alias
+
+	slots   []killer   // those of a return
+	killers []killer   // those that are sure to come, and with no read of their bytes before them
+	atStart [][2]int32 // by Block: its killers, as a span of saved; empty until the block is done
+	saved   []killer
+}
+
+func isPlainWrite(f *ir.Body, v ir.Value) bool {
+	return (f.Op(v) == ir.OpStore || f.Op(v) == ir.OpMemSet) && f.IsPlain(v)
+}
+
+// survey finds the stack slots, and reports whether any store could be dead.
+func (s *storeSweeper) survey() bool {
+	writes := 0
+	s.slots = s.slots[:0]
+	for v := range s.f.AllInstrs() {
+		if analysis.IsStaticAlloca(s.f, v) && len(s.slots) < maxKillers/2 {
+			s.slots = append(s.slots, v)
+		} else if isPlainWrite(s.f, v) {
+			writes++
 		}
-		if slices.ContainsFunc(s.later, func(later analysis.Location) bool { return s.covers(later, loc) }) {
+	}
+	return writes > 1 || writes == 1 && len(s.slots) > 0
+}
+
+// meetSuccessors starts on b with the killers that all its successors have.
+func (s *storeSweeper) meetSuccessors(b ir.Block) {
+	if s.killers = s.killers[:0]; s.f.Op(s.f.Last(b)) == ir.OpRet {
+		s.killers = append(s.killers, s.slots...)
+	}
+	for i, succ := range s.f.Succs(b) {
+		others := s.saved[s.atStart[succ][0]:s.atStart[succ][1]]
+		if i == 0 {
+			s.killers = append(s.killers, others...)
+			continue
+		}
+		s.killers = slices.DeleteFunc(s.killers, func(k killer) bool {
+			return !slices.Contains(others, k) && !s.isCovered(s.killed(k), others)
+		})
+	}
+}
+
+// killed returns the bytes that k kills. They have no class, as a dead store and its readers may have any type.
+func (s *storeSweeper) killed(k killer) analysis.Location {
+	if s.f.Op(k) == ir.OpAlloca {
+		return analysis.Location{Ptr: k, Size: s.w.Layout.Size(s.f.ElemType(k))}
+	}
+	return analysis.Location{Ptr: s.f.Arg(k, 0), Size: s.alias.Location(k).Size}
+}
+
+// isDead judges v, or else notes what it reads and writes.
+func (s *storeSweeper) isDead(v ir.Value) bool {
+	switch f := s.f; {
+	case isPlainWrite(f, v):
+		loc := s.alias.Location(v)
+		if s.isCovered(loc, s.killers) {
 			return true
 		}
-		if len(s.later) == maxOverwrites {
-			s.later = slices.Delete(s.later, 0, 1)
+		// A store of an aggregate may leave its padding as it was.
+		if loc.Size != analysis.AnySize && !f.Type(f.Arg(v, 1)).IsAggregate() {
+			s.addKiller(v)
 		}
-		// The store that is judged may have another type, and then so may its readers.
-		if loc.Class = ""; op == ir.OpMemSet || !f.Type(f.Arg(v, 1)).IsAggregate() {
-			s.later = append(s.later, loc)
-		}
+	case len(s.killers) == 0:
 	case analysis.MayHalt(f, v), f.Effects(v)&(ir.Writes|ir.Reads) == ir.Writes:
-		s.later = s.later[:0]
+		s.killers = s.killers[:0]
 	case f.Effects(v)&ir.Reads != 0:
-		s.later = slices.DeleteFunc(s.later, func(later analysis.Location) bool { return s.alias.MayRead(v, later) })
+		s.killers = slices.DeleteFunc(s.killers, func(k killer) bool { return s.alias.MayRead(v, s.killed(k)) })
 	}
 	return false
 }
 
-func (s *storeSweeper) covers(outer, inner analysis.Location) bool {
-	distance, known := s.alias.Distance(outer.Ptr, inner.Ptr)
-	return known && uint64(distance) < outer.Size && inner.Size <= outer.Size-uint64(distance)
+func (s *storeSweeper) addKiller(k killer) {
+	if len(s.killers) == maxKillers {
+		s.killers = slices.Delete(s.killers, 0, 1)
+	}
+	s.killers = append(s.killers, k)
+}
+
+// isCovered reports whether one of killers kills all of loc.
+func (s *storeSweeper) isCovered(loc analysis.Location, killers []killer) bool {
+	return slices.ContainsFunc(killers, func(k killer) bool {
+		if s.f.Op(k) == ir.OpAlloca {
+			objects := s.alias.Objects(loc.Ptr)
+			return len(objects) == 1 && objects[0] == k
+		}
+		distance, known := s.alias.Distance(s.f.Arg(k, 0), loc.Ptr)
+		if !known {
+			return false
+		}
+		size := s.killed(k).Size
+		return uint64(distance) < size && loc.Size <= size-uint64(distance)
+	})
 }

@@ -83,7 +83,7 @@ func (s *splitter) findSlots() bool {
 	f := s.f
 	s.slots = append(s.slots[:0], stackSlot{})
 	for v := range f.Instrs(ir.Entry) {
-		if f.Op(v) == ir.OpAlloca && f.Op(f.Arg(v, 0)) == ir.OpConst {
+		if analysis.IsStaticAlloca(f, v) {
 			s.slots = append(s.slots, stackSlot{ptr: v, size: int64(s.w.Layout.Size(f.ElemType(v)))})
 		}
 	}
@@ -154,7 +154,7 @@ func (s *splitter) noteUse(v ir.Value, i int, ref slotRef) bool {
 			ref.varies = ref.varies || !fixed || ref.offset != int64(int32(ref.offset))
 		}
 		s.refs[v], slot.mixed = ref, true
-	case op == ir.OpCall && i < f.NumArgs(v)-1 && onlyReads(f, v, i):
+	case op == ir.OpCall && i < f.NumArgs(v)-1 && analysis.ArgAttrs(f, v, i).Has(ir.NoWrite|ir.NoCapture):
 		slot.read, slot.inPlace, slot.passed = true, true, true
 	case !op.HasAccess() || !f.IsPlain(v) || op == ir.OpStore && i == 1:
 		slot.escapes = true
@@ -168,15 +168,6 @@ func (s *splitter) noteUse(v ir.Value, i int, ref slotRef) bool {
 		return true
 	}
 	return false
-}
-
-// onlyReads reports whether a call does nothing with its argument i but read through it.
-func onlyReads(f *ir.Body, call ir.Value, i int) bool {
-	attrs := f.Site(call).Param(i).Attrs
-	if callee := f.Callee(call); callee != nil && callee.Type() == f.Site(call).Type {
-		attrs |= callee.Param(i).Attrs
-	}
-	return attrs.Has(ir.ByVal) || attrs.Has(ir.NoWrite|ir.NoCapture)
 }
 
 func (s *splitter) noteExtent(v ir.Value, slot *stackSlot, ref slotRef) {
@@ -283,8 +274,5 @@ func (s *splitter) promoteAll() bool {
 			s.rewriteAccess(v)
 		}
 	}
-	if len(s.whole) > 0 {
-		edit.Promote(s.w, s.f, s.whole)
-	}
-	return anySplit || len(s.whole) > 0
+	return len(s.whole) > 0 && edit.Promote(s.w, s.f, s.whole) || anySplit
 }

@@ -21,6 +21,7 @@ var Shapes = []Shape{
 	{"loop-nest", loopNest},
 	{"wide-phi", widePhi},
 	{"wide-switch", wideSwitch},
+	{"early-exits", earlyExits},
 	{"wide-vector", wideVector},
 	{"initializer", largeInitializer},
 }
@@ -164,6 +165,28 @@ func wideSwitch(w *writer, n int) {
 		w.step(i, "    , [ %x#, %b# ]")
 	}
 	w.finish("%r")
+}
+
+// earlyExits has as many variables as exits, and reads them all where the exits meet.
+func earlyExits(w *writer, n int) {
+	count := n / 8
+	w.kernel()
+	for i := 1; i <= count; i++ {
+		w.step(i, "  %v# = alloca i32\n  store i32 0, ptr %v#")
+	}
+	w.line("  br label %%b1")
+	for i := 1; i <= count; i++ {
+		w.step(i, `b#:
+  %y# = load volatile i32, ptr %in
+  store i32 %y#, ptr %v#
+  %c# = icmp eq i32 %y#, #
+  br i1 %c#, label %exit, label %b~`)
+	}
+	w.step(count, "b~:\n  br label %exit\nexit:")
+	for i := 1; i <= count; i++ {
+		w.step(i, "  %z# = load i32, ptr %v#\n  %x# = xor i32 %x^, %z#")
+	}
+	w.finish(fmt.Sprintf("%%x%d", count))
 }
 
 func wideVector(w *writer, n int) {
