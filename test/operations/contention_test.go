@@ -1,13 +1,11 @@
 package operations_test
 
 import (
+	"fmt"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/ptxc/ptxc/gpu"
-	"github.com/ptxc/ptxc/internal/testkit/gputest"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/trial"
 )
 
 // In contended, every thread changes neighbouring fields of the same words, so a lost update shows in the totals.
@@ -41,15 +39,15 @@ exit:
 func TestContention(t *testing.T) {
 	const blocks, blockSize = 10, 100
 	const threads = blocks * blockSize
-	t.Run("assemble", func(t *testing.T) { testtool.Assemble(t, batch{sm: 90}.compile(t, []byte(contended), false)) })
-	t.Run("run", func(t *testing.T) {
-		device := gputest.Open(t, gpu.CUDA)
-		kernel := gputest.Kernel(t, device, batch{sm: device.Info().SM}.compile(t, []byte(contended), false), "contend")
-		words := gputest.Upload(t, device, make([]uint32, 3))
-		gputest.Launch(t, kernel, gpu.Linear(threads, blockSize), words)
-		want := []uint32{threads&0xFF | -threads&0xFF<<8 | 3*threads<<16, threads, threads%300 | threads<<16}
-		if diff := cmp.Diff(want, gputest.Read(t, words)); diff != "" {
-			t.Errorf("totals (-want +got):\n%s", diff)
+	t.Run("assemble", func(t *testing.T) { testtool.Assemble(t, batch{sm: 90}.compile(t, []byte(contended))) })
+	stated, err := trial.Parse(fmt.Sprintf("contend<<<%d, %d>>>(u32[0*3 -> %d %d %d])",
+		blocks, blockSize, threads&0xFF|-threads&0xFF<<8|3*threads<<16, threads, threads%300|threads<<16))
+	if err != nil {
+		t.Fatal(err)
+	}
+	trial.OnBoth(t, func(t *testing.T, machine trial.Machine, sm int) {
+		if err := stated.Check(machine, batch{sm: sm}.compile(t, []byte(contended))); err != nil {
+			t.Error(err)
 		}
 	})
 }

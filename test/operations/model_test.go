@@ -1,5 +1,3 @@
-// Package operations_test runs instructions and intrinsics at odd widths and vector lengths on edge values, on a GPU
-// and through lli, and compares them with results that are computed here.
 package operations_test
 
 import (
@@ -11,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
 )
 
 // A kind is a scalar or a vector type.
@@ -156,8 +156,8 @@ type operand struct {
 type check struct {
 	code   string
 	result kind
-	want   func(row) value // nil to take what lli gives for the IR as it is
-	offset int             // of %.p from an address that is aligned to 16 bytes
+	want   func(row) value
+	offset int // of %.p from an address that is aligned to 16 bytes
 }
 
 // A suite is one function. It loads its operands from one row of the input, and writes one row of the output.
@@ -243,19 +243,17 @@ func (s *suite) data() (all []row, in, out []byte) {
 	return all, in, bytes.Repeat([]byte{unused}, rows*stride)
 }
 
-// compare reports the first wrong row of each check. A check that has no model takes its results from reference.
-func (s *suite) compare(t *testing.T, out, reference []byte) {
+// compare reports the first wrong row of each check.
+func (s *suite) compare(t *testing.T, out *ptxsim.Buffer) {
 	all, _, _ := s.data()
 	_, stride := s.strides()
 	offset := 0
 	for _, c := range s.checks {
 		for i, r := range all {
-			slot := out[i*stride+offset:][:slotSize(c.result)]
-			var want value
-			if c.want != nil {
-				want = c.want(r)
-			} else {
-				want = c.result.load(reference[i*stride+offset+c.offset:])
+			slot, want := out.Data[i*stride+offset:][:slotSize(c.result)], c.want(r)
+			if out.Undefined != nil && c.result.leavesUndefined(out.Undefined[i*stride+offset+c.offset:], want) {
+				t.Errorf("%s:\n%s\nof %v\ngives an undefined result, want %x", s.name, c.code, r, want)
+				break
 			}
 			if got := c.result.load(slot[c.offset:]); !slices.EqualFunc(got, want, c.result.agrees) {
 				t.Errorf("%s:\n%s\nof %v\ngives %x, want %x", s.name, c.code, r, got, want)
@@ -269,6 +267,12 @@ func (s *suite) compare(t *testing.T, out, reference []byte) {
 		}
 		offset += slotSize(c.result)
 	}
+}
+
+// leavesUndefined reports whether the mask of undefined bits touches a lane that is wanted.
+func (k kind) leavesUndefined(mask []byte, want value) bool {
+	return slices.Max(mask[:k.size()]) != 0 &&
+		!slices.EqualFunc(k.load(mask), want, func(undefined, want *big.Int) bool { return want == nil || undefined.Sign() == 0 })
 }
 
 func (k kind) agrees(got, want *big.Int) bool {

@@ -1,2 +1,2 @@
-// Package routines tests the results of the embedded routines: on the CPU through lli, and on a GPU if there is one.
+// Package routines tests the results of the embedded routines: in the interpreter of PTX, and on a GPU if there is one.
 package routines

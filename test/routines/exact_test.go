@@ -233,7 +233,7 @@ func take(f *ir.Body, t ir.Type, data *[]uint64) ir.Value {
 // check compares results with what folding the body gives.
 func (op *operation) check(results []uint64) error {
 	straight := operation{body: op.body, params: op.params, result: op.result}
-	m, err := read.Module("operation.ll", []byte(straight.function(0, "")), read.Options{})
+	m, err := read.Module("operation.ll", []byte(straight.function("")), read.Options{})
 	if err != nil {
 		return err
 	}
@@ -241,7 +241,7 @@ func (op *operation) check(results []uint64) error {
 	if err != nil {
 		return err
 	}
-	f := m.Lookup("try0").Body()
+	f := m.Lookup("try").Body()
 	folder, values := fold.New(layout, f), make([]ir.Value, f.NumValues())
 	for operands := op.operands; len(operands) > 0; {
 		got, want, defined, inputs := take(f, op.result, &results), ir.None, true, []*big.Int(nil)

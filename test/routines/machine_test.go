@@ -1,19 +1,19 @@
 package routines
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
 	"github.com/ptxc/ptxc/internal/testkit/gputest"
-	"github.com/ptxc/ptxc/internal/testkit/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
+	"github.com/ptxc/ptxc/internal/testkit/trial"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -37,9 +37,9 @@ func words(types ...ir.Type) int {
 func (op *operation) tries() int { return len(op.operands) / words(op.params...) }
 
 // function returns a function that does one try.
-func (op *operation) function(index int, attrs string) string {
+func (op *operation) function(attrs string) string {
 	var s strings.Builder
-	fmt.Fprintf(&s, "define void @try%d(ptr %%in, ptr %%out) alwaysinline %s {\n", index, attrs)
+	fmt.Fprintf(&s, "define void @try(ptr %%in, ptr %%out) alwaysinline %s {\n", attrs)
 	for i, t := range op.params {
 		fmt.Fprintf(&s, "%%%c.at = getelementptr i64, ptr %%in, i64 %d\n", 'a'+i, words(op.params[:i]...))
 		fmt.Fprintf(&s, "%%%[1]c = load %[2]v, ptr %%%[1]c.at, align 8\n", 'a'+i, t)
@@ -90,15 +90,29 @@ func compile(t *testing.T, options ptxc.Options, source string) []byte {
 
 func onGPU(t *testing.T) machine {
 	device := gputest.Open(t, gpu.CUDA)
+	return on(trial.GPU(device), device.Info().CPU())
+}
+
+var onCPU = on(trial.Interpreter, "")
+
+// on compiles for cpu, if that is not empty, and else as the mode says.
+func on(launch trial.Machine, cpu string) machine {
+	const blockSize = 128
 	return func(t *testing.T, m mode, ops ...*operation) [][]uint64 {
-		m.options.CPU = device.Info().CPU()
+		m.options.CPU = cmp.Or(cpu, m.options.CPU)
 		results := make([][]uint64, len(ops))
 		for i, op := range ops {
-			kernel := gputest.Kernel(t, device, compile(t, m.options, op.kernel(m.attrs)), "each")
-			in := gputest.Upload(t, device, op.operands)
-			out := gputest.Upload(t, device, make([]uint64, op.tries()*words(op.result)))
-			gputest.Launch(t, kernel, gpu.Linear(op.tries(), 128), in, out, gpu.Value(int32(op.tries())))
-			results[i] = gputest.Read(t, out)
+			operands, _ := binary.Append(nil, binary.LittleEndian, op.operands)
+			out := &ptxsim.Buffer{Data: make([]byte, 8*op.tries()*words(op.result))}
+			config := ptxsim.Config{Grid: [3]int{(op.tries() + blockSize - 1) / blockSize}, Block: [3]int{blockSize}}
+			count := ptxsim.Value(binary.LittleEndian.AppendUint32(nil, uint32(op.tries())))
+			err := launch(compile(t, m.options, op.kernel(m.attrs)), "each", config, &ptxsim.Buffer{Data: operands}, out, count)
+			if err != nil || slices.ContainsFunc(out.Undefined, func(mask byte) bool { return mask != 0 }) {
+				t.Fatalf("%s\n%v", op.body, cmp.Or(err, errors.New("a result is undefined")))
+			}
+			for word := range slices.Chunk(out.Data, 8) {
+				results[i] = append(results[i], binary.LittleEndian.Uint64(word))
+			}
 		}
 		return results
 	}
@@ -106,7 +120,7 @@ func onGPU(t *testing.T) machine {
 
 // kernel returns a module in which each thread does one try.
 func (op *operation) kernel(attrs string) string {
-	return op.function(0, attrs) + fmt.Sprintf(`
+	return op.function(attrs) + fmt.Sprintf(`
 define ptx_kernel void @each(ptr %%in, ptr %%out, i32 %%n) %s {
   %%block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
   %%size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
@@ -118,112 +132,9 @@ define ptx_kernel void @each(ptr %%in, ptr %%out, i32 %%n) %s {
 work:
   %%from = getelementptr [%d x i64], ptr %%in, i32 %%i
   %%to = getelementptr [%d x i64], ptr %%out, i32 %%i
-  call void @try0(ptr %%from, ptr %%to)
+  call void @try(ptr %%from, ptr %%to)
   br label %%done
 done:
   ret void
 }`, attrs, words(op.params...), words(op.result))
-}
-
-// hostRuntime feeds tries from standard input, and imitates the GPU's approximations with errors of up to an ulp.
-const hostRuntime = `
-declare ptr @fdopen(i32, ptr)
-declare i64 @fread(ptr, i64, i64, ptr)
-declare i64 @fwrite(ptr, i64, i64, ptr)
-declare i32 @fflush(ptr)
-@reading = constant [2 x i8] c"r\00"
-@writing = constant [2 x i8] c"w\00"
-
-define void @each(ptr %stdin, ptr %stdout, ptr %try, i64 %count, i64 %in.words, i64 %out.words) {
-entry:
-  %in = alloca i64, i64 %in.words
-  %out = alloca i64, i64 %out.words
-  br label %loop
-loop:
-  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %read = call i64 @fread(ptr %in, i64 8, i64 %in.words, ptr %stdin)
-  call void %try(ptr %in, ptr %out)
-  %written = call i64 @fwrite(ptr %out, i64 8, i64 %out.words, ptr %stdout)
-  %next = add i64 %i, 1
-  %more = icmp ult i64 %next, %count
-  br i1 %more, label %loop, label %done
-done:
-  %flushed = call i32 @fflush(ptr %stdout)
-  ret void
-}
-
-; rough.round returns one of the two floats next to x, as a low bit of x decides.
-define float @rough.round(double %x) {
-  %bits = bitcast double %x to i64
-  %coin = and i64 %bits, 16
-  %up = icmp ne i64 %coin, 0
-  %nudge = select i1 %up, i64 u0xFFFFFFF, i64 -268435455
-  %moved.bits = add i64 %bits, %nudge
-  %moved = bitcast i64 %moved.bits to double
-  %is.normal = call i1 @llvm.is.fpclass.f64(double %x, i32 264)
-  %chosen = select i1 %is.normal, double %moved, double %x
-  %r = fptrunc double %chosen to float
-  ret float %r
-}
-
-define float @rough.divide(float %x, float %y) {
-  %wide.x = fpext float %x to double
-  %wide.y = fpext float %y to double
-  %q = fdiv double %wide.x, %wide.y
-  %r = call float @rough.round(double %q)
-  ret float %r
-}
-
-define float @rough.sqrt(float %x) {
-  %wide = fpext float %x to double
-  %root = call double @llvm.sqrt.f64(double %wide)
-  %r = call float @rough.round(double %root)
-  ret float %r
-}
-`
-
-// forHost turns lowered IR into IR for lli.
-func forHost(lowered []byte) []byte {
-	for _, edit := range [][2]string{
-		{`(?m)^target .*`, ""},
-		{`fdiv afn float (\S+), ([^\s,]+)`, "call float @rough.divide(float $1, float $2)"},
-		{`call afn float @llvm.sqrt.f32`, "call float @rough.sqrt"},
-		{`(?m)^declare .*@llvm.nvvm.ex2.*`, ""},
-		{`llvm.nvvm.ex2.approx(.ftz)?`, "llvm.exp2"},
-	} {
-		lowered = regexp.MustCompile(edit[0]).ReplaceAll(lowered, []byte(edit[1]))
-	}
-	return append(lowered, hostRuntime...)
-}
-
-func onCPU(t *testing.T, m mode, ops ...*operation) [][]uint64 {
-	var source, calls strings.Builder
-	var stdin []byte
-	for i, op := range ops {
-		source.WriteString(op.function(i, m.attrs))
-		fmt.Fprintf(&calls, "call void @each(ptr %%stdin, ptr %%stdout, ptr @try%d, i64 %d, i64 %d, i64 %d)\n",
-			i, op.tries(), words(op.params...), words(op.result))
-		for _, word := range op.operands {
-			stdin = binary.LittleEndian.AppendUint64(stdin, word)
-		}
-	}
-	m.options.EmitLLVM = true
-	program := fmt.Appendf(forHost(compile(t, m.options, source.String())), `define i32 @main() {
-  %%stdin = call ptr @fdopen(i32 0, ptr @reading)
-  %%stdout = call ptr @fdopen(i32 1, ptr @writing)
-  %sret i32 0
-}`, &calls)
-	path := filepath.Join(t.TempDir(), "program.ll")
-	if err := os.WriteFile(path, program, 0o666); err != nil {
-		t.Fatal(err)
-	}
-	stdout := bytes.NewReader(testtool.Run(t, stdin, "lli-22", "-O0", path))
-	results := make([][]uint64, len(ops))
-	for i, op := range ops {
-		results[i] = make([]uint64, op.tries()*words(op.result))
-		if err := binary.Read(stdout, binary.LittleEndian, results[i]); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return results
 }

@@ -23,7 +23,7 @@ var cpuTries = flag.Int("tries", 600, "how many random arguments each maths rout
 
 var formats = []format{formatOf(ir.Float), formatOf(ir.Double), formatOf(ir.Half), formatOf(ir.BFloat)}
 
-func TestMaths(t *testing.T) { measure(t, onCPU, functions(), formats, *cpuTries, plain) }
+func TestMaths(t *testing.T) { measure(t, onCPU, functions(), formats, *cpuTries, plain, loose) }
 
 func TestGPUMaths(t *testing.T) { measure(t, onGPU(t), functions(), formats, 1_000_000, plain, loose) }
 
@@ -64,9 +64,12 @@ func TestMathsVariants(t *testing.T) {
 	measure(t, onCPU, fns, formats[:3], *cpuTries/2, plain)
 }
 
-// TestGPUApproximations checks that afn gives the right function, if roughly.
-func TestGPUApproximations(t *testing.T) {
-	run, m := onGPU(t), formatOf(ir.Float)
+func TestApproximations(t *testing.T)    { testApproximations(t, onCPU) }
+func TestGPUApproximations(t *testing.T) { testApproximations(t, onGPU(t)) }
+
+// testApproximations checks that afn gives the right function, if roughly.
+func testApproximations(t *testing.T, run machine) {
+	m := formatOf(ir.Float)
 	for _, fn := range functions() {
 		fn.body = strings.ReplaceAll(cmp.Or(fn.body, ofFloat), "call $F", "call afn $F")
 		fn.draw = func(d dice) (x, y float64) { return d.sign() * (0.125 + d.Float64()*0.75), math.Round(d.upTo(4)) }
