@@ -1,6 +1,6 @@
 // Random makes random programs, and runs them on a GPU.
 //
-//	random make FOLDER FIRST LAST   write the programs of those seeds, each with the result that lli gives
+//	random make FOLDER FIRST LAST   write the programs of those seeds, each with its right result
 //	random run [flags] FOLDER...    run each .ll file at -O0, -O2 and -O3, and print those that go wrong
 //
 // A file has a kernel @test that takes a zeroed buffer. Its line "; OUT: HEX" gives the first bytes that the buffer

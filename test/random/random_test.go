@@ -7,11 +7,9 @@ import (
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/internal/testkit/randomir"
-	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 func TestMadeCasesBecomeJobs(t *testing.T) {
-	testtool.Path(t, randomir.Interpreter)
 	folder := t.TempDir()
 	if err := makeCases([]string{folder, "1", "2"}); err != nil {
 		t.Fatal(err)
@@ -21,9 +19,8 @@ func TestMadeCasesBecomeJobs(t *testing.T) {
 		t.Fatalf("got %d jobs and %v, want each of two programs at three levels", len(jobs), err)
 	}
 
-	// A program's result must not depend on the others of its batch.
-	alone := randomir.Generate(2)
-	results, err := randomir.RunOnCPU(t.Context(), alone)
+	second := randomir.Generate(2)
+	result, err := second.Result(0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +28,7 @@ func TestMadeCasesBecomeJobs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := header(source, "THREADS")+" "+header(source, "OUT"), fmt.Sprintf("%d %x", alone.Threads, results[0]); got != want {
+	if got, want := header(source, "THREADS")+" "+header(source, "OUT"), fmt.Sprintf("%d %x", second.Threads, result); got != want {
 		t.Errorf("the file says %s, want %s", got, want)
 	}
 }

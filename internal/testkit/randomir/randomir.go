@@ -1,14 +1,13 @@
-// Package randomir makes random programs in LLVM IR that have exactly one right result, and finds it with lli.
+// Package randomir makes random programs in LLVM IR that have exactly one right result, and finds it by interpretation.
 //
 // A program is a kernel @test, for one block of threads, that takes a zeroed buffer. Each place that observes a value
-// adds a hash of it to one word at the start of the buffer, so a wrong word says where to look. The package uses no
-// part of the compiler, and so shares none of its mistakes.
+// adds a hash of it to one word at the start of the buffer, so a wrong word says where to look. Of the compiler the
+// package uses only the reader and the data layout, and so it shares none of the passes' mistakes.
 package randomir
 
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 )
 
@@ -185,18 +184,4 @@ func (g *generator) maybe(text string) string { return oneOf(g, text, "") }
 func (g *generator) name(prefix string) string {
 	g.names++
 	return fmt.Sprint(prefix, g.names)
-}
-
-// Compare names the words of want that differ in got. Each is the slot of some calls to @observe.
-func Compare(got, want []byte) error {
-	var words []int
-	for i, b := range want {
-		if i >= len(got) || got[i] != b {
-			words = append(words, i/4)
-		}
-	}
-	if len(words) > 0 {
-		return fmt.Errorf("wrong words %v", slices.Compact(words))
-	}
-	return nil
 }

@@ -1,13 +1,16 @@
 package randomir_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"testing"
 
 	"github.com/ptxc/ptxc"
+	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
 	"github.com/ptxc/ptxc/internal/testkit/randomir"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
+	"github.com/ptxc/ptxc/internal/testkit/trial"
 )
 
 var (
@@ -69,22 +72,29 @@ func TestAssemble(t *testing.T) {
 	})
 }
 
-// TestLowered runs each program on the CPU, as it is and as it leaves the last pass.
-func TestLowered(t *testing.T) {
-	testtool.Path(t, randomir.Interpreter)
+// TestResults compares each program with its PTX at each level, and with the IR that leaves the last pass. Only that
+// shows a value that has become poison.
+func TestResults(t *testing.T) {
 	eachProgram(t, func(t *testing.T, p randomir.Program) {
-		programs := []randomir.Program{p}
-		for _, level := range levels {
-			programs = append(programs, randomir.Program{IR: string(compile(t, p.IR, level, true)), Threads: p.Threads})
-		}
-		results, err := randomir.RunOnCPU(t.Context(), programs...)
+		want, err := p.Result(0)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i, level := range levels {
-			if err := randomir.Compare(results[i+1], results[0]); err != nil {
+		for _, level := range levels {
+			buffer := &ptxsim.Buffer{Data: make([]byte, randomir.BufferSize)}
+			config := ptxsim.Config{Block: [3]int{p.Threads}, MaxSteps: 1e8}
+			if err := trial.Interpreter(compile(t, p.IR, level, false), "test", config, buffer); err != nil {
 				t.Errorf("-O%d: %v", level-ptxc.O0, err)
+			} else if err := randomir.Compare(buffer.Data, want); err != nil {
+				t.Errorf("-O%d: %v", level-ptxc.O0, err)
+			} else if err := randomir.Compare(buffer.Undefined, make([]byte, len(want))); err != nil {
+				t.Errorf("-O%d: undefined bits in the %v", level-ptxc.O0, err)
 			}
+		}
+		p.IR = string(compile(t, p.IR, ptxc.O3, true))
+		got, err := p.Result(0xA5)
+		if err = cmp.Or(err, randomir.Compare(got, want)); err != nil {
+			t.Errorf("the lowered IR: %v", err)
 		}
 	})
 }
