@@ -36,7 +36,6 @@ A run that fails leaves the output file as it was.
 `
 
 func main() {
-	growStack(false)
 	cmdline.Main("ptxc", run)
 }
 

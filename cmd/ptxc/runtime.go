@@ -20,6 +20,7 @@ type heapBudget struct {
 const (
 	defaultFirstGoal = 4 << 20 // where the runtime first collects; it scales with the GC percentage
 	smallInput       = 5 << 10
+	mediumInput      = 20 << 10 // below this, huge pages gain nothing and now and then double the time
 	largeInput       = 1 << 20
 	baseBudget       = 32 << 20
 	budgetPerByte    = 3 // at 6, peak memory on a 16 MB module reaches that of llc
@@ -39,17 +40,7 @@ func (h *heapBudget) expect(size int) {
 		reserveHugePages(budget / 10 * 9)
 		// The next collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
-	case before < smallInput:
+	case before < mediumInput && h.input >= mediumInput:
 		skipToHugePages()
-	}
-}
-
-// growStack makes the runtime enlarge the stack once, while there is next to nothing on it to move.
-//
-//go:noinline
-func growStack(touch bool) {
-	if touch {
-		var frame [24 << 10]byte
-		runtime.KeepAlive(&frame)
 	}
 }
