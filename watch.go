@@ -77,6 +77,8 @@ func verify(f *ir.Body) error {
 // formerNames gives today's name for each that a release has taken in PrintAfter.
 var formerNames = map[string]string{
 	"split-allocas": "sroa",
+	"divide":        "divide-constant",
+	"divisions":     "divide-long",
 	"propagate":     "sccp",
 	"unroll-partly": "unroll-runtime",
 }

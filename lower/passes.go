@@ -28,7 +28,7 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
 		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
 		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before a kernel's launch bounds are relied on
-		{Name: "stored-params", Level: 1, Module: spaces.AddressStoredParams}, // before stack slots are split
+		{Name: "stored-params", Level: 2, Module: spaces.AddressStoredParams}, // before stack slots are split
 		{Name: "printf", Module: symbols.DefinePrintf},                        // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},
 		{Name: "canonicalize", Func: simplify.Canonicalize},
@@ -51,17 +51,17 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
-		{Name: "read-only", Level: 1, Func: spaces.MarkReadOnly},
+		{Name: "read-only", Level: 2, Func: spaces.MarkReadOnly},
 		{Name: "legalize", Func: legalize.Operations(target)},
-		{Name: "simplify-legal", Level: 1, Func: simplify.RunLegal},
-		{Name: "divide", Level: 1, Func: divide.ByConstants}, // after simplifying, which narrows divisions
-		{Name: "subnormals", Level: 1, Func: skipSubnormalTests},
-		{Name: "offsets", Level: 1, Func: foldOffsets},
-		{Name: "vectorize", Level: 1, Func: vectorize.Accesses},
-		{Name: "strength", Level: 1, Func: reduceStrength},
-		{Name: "simplify-legal", Level: 1, Func: simplify.RunLegal},
-		{Name: "cse", Level: 1, Func: memory.CSE},
-		{Name: "divisions", Level: 2, Func: divide.Long(target.HasFastDouble())}, // late, as it splits blocks
+		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
+		{Name: "divide-constant", Level: 2, Func: divide.ByConstants}, // after simplifying, which narrows divisions
+		{Name: "subnormals", Level: 2, Func: skipSubnormalTests},
+		{Name: "offsets", Level: 2, Func: foldOffsets},
+		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
+		{Name: "strength", Level: 2, Func: reduceStrength},
+		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
+		{Name: "cse", Level: 2, Func: memory.CSE},
+		{Name: "divide-long", Level: 2, Func: divide.Long(target.HasFastDouble())}, // late, as it splits blocks
 		{Name: "dead-code", Func: edit.RemoveDead},
 		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},

@@ -109,3 +109,6 @@ func OtherOperand(f *ir.Body, v, x ir.Value) ir.Value {
 	}
 	return ir.None
 }
+
+// HasMembers reports whether [ir.Body.Member] knows the members of a vector or an aggregate that op makes.
+func HasMembers(op ir.Op) bool { return op == ir.OpBuild || op.IsConstant() }

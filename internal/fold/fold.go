@@ -1,4 +1,5 @@
-// Package fold evaluates instructions whose operands are constants, exactly and at any width.
+// Package fold evaluates instructions whose operands are constants, exactly and at any width, and knows the
+// identities that need no new instruction.
 package fold
 
 import (

@@ -6,31 +6,37 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A format is an IEEE 754 binary format, by the widths of its fields.
-type format struct{ exponent, fraction int }
+// A Format is an IEEE 754 binary format, by the widths of its fields.
+type Format struct{ Exponent, Fraction int }
 
-var formats = [...]format{
+var formats = [...]Format{
 	ir.HalfKind: {5, 10}, ir.BFloatKind: {8, 7}, ir.FloatKind: {8, 23}, ir.DoubleKind: {11, 52}, ir.FP128Kind: {15, 112},
 }
 
-func (m format) signBit() int { return m.exponent + m.fraction }
+// FormatOf returns the format of the float type t, or of its lanes.
+func FormatOf(t ir.Type) Format { return formats[t.Scalar().Kind()] }
+
+// Bias returns what the format adds to an exponent, which is also its highest exponent.
+func (m Format) Bias() int { return 1<<(m.Exponent-1) - 1 }
+
+func (m Format) signBit() int { return m.Exponent + m.Fraction }
 
 // minScale is the power of two of the smallest subnormal.
-func (m format) minScale() int { return 2 - 1<<(m.exponent-1) - m.fraction }
+func (m Format) minScale() int { return 1 - m.Bias() - m.Fraction }
 
-func (m format) infinity() *big.Int {
-	return new(big.Int).Lsh(big.NewInt(1<<m.exponent-1), uint(m.fraction))
+func (m Format) infinity() *big.Int {
+	return new(big.Int).Lsh(big.NewInt(1<<m.Exponent-1), uint(m.Fraction))
 }
 
-func (m format) magnitude(bits *big.Int) *big.Int { return new(big.Int).SetBit(bits, m.signBit(), 0) }
+func (m Format) magnitude(bits *big.Int) *big.Int { return new(big.Int).SetBit(bits, m.signBit(), 0) }
 
-func (m format) isSubnormal(bits *big.Int) bool {
+func (m Format) isSubnormal(bits *big.Int) bool {
 	length := m.magnitude(bits).BitLen()
-	return 0 < length && length <= m.fraction
+	return 0 < length && length <= m.Fraction
 }
 
 // decode returns the value of bits, or nil for a NaN.
-func (m format) decode(bits *big.Int) *big.Float {
+func (m Format) decode(bits *big.Int) *big.Float {
 	x, n := new(big.Float), m.magnitude(bits)
 	switch n.Cmp(m.infinity()) {
 	case 1:
@@ -39,8 +45,8 @@ func (m format) decode(bits *big.Int) *big.Float {
 		x.SetInf(false)
 	default:
 		// Taking all but one from the exponent field leaves the hidden bit in its place.
-		scale := max(new(big.Int).Rsh(n, uint(m.fraction)).Int64()-1, 0)
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(scale), uint(m.fraction)))
+		scale := max(new(big.Int).Rsh(n, uint(m.Fraction)).Int64()-1, 0)
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(scale), uint(m.Fraction)))
 		x.SetMantExp(x.SetInt(n), int(scale)+m.minScale())
 	}
 	if bits.Bit(m.signBit()) == 1 {
@@ -50,14 +56,14 @@ func (m format) decode(bits *big.Int) *big.Float {
 }
 
 // encode rounds x to the nearest, with ties to even.
-func (m format) encode(x *big.Float) *big.Int {
+func (m Format) encode(x *big.Float) *big.Int {
 	bits := m.infinity()
 	if x.Sign() == 0 {
 		bits = new(big.Int)
 	} else if !x.IsInf() {
-		scale := max(x.MantExp(nil)-1-m.fraction, m.minScale())
+		scale := max(x.MantExp(nil)-1-m.Fraction, m.minScale())
 		n := roundToInt(ir.OpRint, new(big.Float).SetMantExp(x, -scale))
-		n.Add(n.Abs(n), new(big.Int).Lsh(big.NewInt(int64(scale-m.minScale())), uint(m.fraction)))
+		n.Add(n.Abs(n), new(big.Int).Lsh(big.NewInt(int64(scale-m.minScale())), uint(m.Fraction)))
 		if n.Cmp(bits) < 0 {
 			bits = n
 		}
@@ -69,10 +75,10 @@ func (m format) encode(x *big.Float) *big.Int {
 }
 
 // quietNaN returns the quiet NaN with the sign and the leading payload of bits, which are in the format from.
-func (m format) quietNaN(bits *big.Int, from format) *big.Int {
-	n := new(big.Int).Mod(bits, powerOfTwo(from.fraction))
-	n.Rsh(n.Lsh(n, uint(m.fraction)), uint(from.fraction))
-	n.SetBit(n.Or(n, m.infinity()), m.fraction-1, 1)
+func (m Format) quietNaN(bits *big.Int, from Format) *big.Int {
+	n := new(big.Int).Mod(bits, powerOfTwo(from.Fraction))
+	n.Rsh(n.Lsh(n, uint(m.Fraction)), uint(from.Fraction))
+	n.SetBit(n.Or(n, m.infinity()), m.Fraction-1, 1)
 	return n.SetBit(n, m.signBit(), bits.Bit(from.signBit()))
 }
 

@@ -8,19 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // A constant has one spelling for float and one for double. That of a polynomial lists the coefficients from the highest.
 type constant struct{ name, float, double string }
-
-// FractionBits returns how many bits follow the binary point in the significand of the float type t.
-func FractionBits(t ir.Type) int {
-	return [...]int{ir.HalfKind: 10, ir.BFloatKind: 7, ir.FloatKind: 23, ir.DoubleKind: 52, ir.FP128Kind: 112}[t.Kind()]
-}
-
-// Bias returns what the float type t adds to an exponent, which is also its highest exponent.
-func Bias(t ir.Type) int { return 1<<(t.Bits()-FractionBits(t)-2) - 1 }
 
 // expand returns the text for a placeholder in a file for the type t.
 func expand(placeholder string, t ir.Type) string {
@@ -72,7 +65,7 @@ func resize(conversion string, bits int) string {
 
 // formatText expands the placeholders that follow from the fields of the float type t.
 func formatText(placeholder string, t ir.Type) string {
-	fraction, bias := FractionBits(t), Bias(t)
+	fraction, bias := fold.FormatOf(t).Fraction, fold.FormatOf(t).Bias()
 	switch placeholder {
 	case "F":
 		return t.String()
@@ -121,10 +114,10 @@ func literal(t ir.Type, andAHalf bool, n int) string {
 		half = 1
 	}
 	if t == ir.FP128 { // LLVM writes the low word first
-		return fmt.Sprintf("0xL%016X%016X", 0, uint64(n+Bias(t))<<48|half<<47)
+		return fmt.Sprintf("0xL%016X%016X", 0, uint64(n+fold.FormatOf(t).Bias())<<48|half<<47)
 	}
 	power := math.Ldexp(1, n)
-	if n > Bias(t) {
+	if n > fold.FormatOf(t).Bias() {
 		power = math.Inf(1)
 	}
 	return fmt.Sprintf("0x%016X", math.Float64bits(power)|half<<51)

@@ -12,7 +12,6 @@ import (
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/read"
-	"github.com/ptxc/ptxc/internal/routines"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -200,11 +199,11 @@ func awkwardBits(random *rand.Rand, n int) *big.Int {
 
 // awkwardFloat returns the bits of a float that is often special, near an end of some format, or near the previous.
 func awkwardFloat(random *rand.Rand, t ir.Type, previous *big.Int) *big.Int {
-	point, bias := routines.FractionBits(t), routines.Bias(t)
+	point, bias := fold.FormatOf(t).Fraction, fold.FormatOf(t).Bias()
 	other := floatTypes[random.IntN(len(floatTypes))]
 	fraction, spread := awkwardBits(random, point), random.IntN(2*point+8)>>random.IntN(6)
 	centres := []int{0, 2*bias + 1, bias, bias + point, bias + 128, bias / 2, random.IntN(2 * bias),
-		bias - routines.Bias(other), bias + routines.Bias(other)}
+		bias - fold.FormatOf(other).Bias(), bias + fold.FormatOf(other).Bias()}
 	centre := centres[random.IntN(len(centres))]
 	if previous != nil && random.IntN(2) == 0 {
 		centre = int(new(big.Int).Rsh(previous, uint(point)).Int64()) & (2*bias + 1)

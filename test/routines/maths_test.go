@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	bm "github.com/ptxc/ptxc/internal/bigmath"
-	"github.com/ptxc/ptxc/internal/routines"
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -92,7 +92,7 @@ type format struct {
 	point, bias int
 }
 
-func formatOf(t ir.Type) format { return format{t, routines.FractionBits(t), routines.Bias(t)} }
+func formatOf(t ir.Type) format { return format{t, fold.FormatOf(t).Fraction, fold.FormatOf(t).Bias()} }
 
 // depth returns n for the least subnormal, 2^-n.
 func (m format) depth() int { return m.bias + m.point - 1 }

@@ -9,13 +9,13 @@ import (
 func (s *simplifier) conversion(v, x ir.Value) ir.Value {
 	f := s.f
 	op, t := f.Op(v), f.Type(v)
-	if undone := s.source(x, inverseOf(op)); undone != ir.None && f.Type(undone) == t && s.isLossless(v, x) {
-		return undone
+	if known := s.folder.Convert(op, x, t); known != ir.None {
+		return known
 	}
 	if op == ir.OpBitcast {
 		return s.bitcast(x, t)
 	}
-	if t.IsVector() || s.legal && max(t.Bits(), f.Type(x).Bits(), f.Type(s.source(x, inverseOf(op))).Bits()) > 64 {
+	if t.IsVector() || s.legal && max(t.Bits(), f.Type(x).Bits()) > 64 {
 		return ir.None
 	}
 	switch op {
@@ -31,34 +31,6 @@ func (s *simplifier) conversion(v, x ir.Value) ir.Value {
 		return s.intToPointer(x, t)
 	}
 	return ir.None
-}
-
-// inverseOf returns the conversion that op may undo.
-func inverseOf(op ir.Op) ir.Op {
-	switch op {
-	case ir.OpTrunc:
-		return ir.OpZExt
-	case ir.OpFPTrunc:
-		return ir.OpFPExt
-	case ir.OpPtrToInt:
-		return ir.OpIntToPtr
-	case ir.OpIntToPtr:
-		return ir.OpPtrToInt
-	case ir.OpBitcast, ir.OpAddrSpaceCast:
-		return op
-	}
-	return ir.OpInvalid
-}
-
-// isLossless reports whether nothing is lost on the way to x and back through the conversion v.
-func (s *simplifier) isLossless(v, x ir.Value) bool {
-	switch f := s.f; f.Op(v) {
-	case ir.OpAddrSpaceCast: // the way through a particular space and back tells where a pointer points
-		return f.Type(x).Scalar() == ir.Ptr
-	case ir.OpPtrToInt, ir.OpIntToPtr:
-		return s.w.Layout.Bits(f.Type(x)) >= s.w.Layout.Bits(f.Type(v))
-	}
-	return true
 }
 
 func (s *simplifier) bitcast(x ir.Value, t ir.Type) ir.Value {

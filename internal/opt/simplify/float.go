@@ -31,7 +31,7 @@ func (s *simplifier) float(v ir.Value) ir.Value {
 
 // isFloat reports whether v is the constant, or a splat of the constant, with the given sign and magnitude: 0 or 1.
 func (s *simplifier) isFloat(v ir.Value, negative bool, magnitude uint64) bool {
-	v = s.scalarOf(v)
+	v = s.folder.ScalarOf(v)
 	bits, ok := s.f.Uint(v)
 	if !ok {
 		return false
@@ -59,9 +59,9 @@ func (s *simplifier) floatBinary(v, x, y ir.Value) ir.Value {
 		return s.binary(ir.OpFSub, flags, y, a)
 	case a != ir.None && b != ir.None:
 		return s.binary(op, flags, a, b)
-	case f.Op(s.scalarOf(y)) != ir.OpConst:
+	case f.Op(s.folder.ScalarOf(y)) != ir.OpConst:
 	case op == ir.OpFDiv:
-		if inverse := s.reciprocal(v, s.scalarOf(y)); inverse != ir.None {
+		if inverse := s.reciprocal(v, s.folder.ScalarOf(y)); inverse != ir.None {
 			return s.binary(ir.OpFMul, flags, x, s.splat(inverse, t))
 		}
 	case op != ir.OpFSub && f.Op(x) == op && (flags & f.Flags(x)).Has(ir.AllowReassoc|ir.NoSignedZeros):
@@ -179,7 +179,7 @@ func (s *simplifier) floatChoice(v, cond, then, otherwise ir.Value) ir.Value {
 	}
 	// A NaN is harmless if it makes the select choose the other operand, as minnum and maxnum do.
 	ifUnordered := either(f.Pred(cond)&ir.FUNO != 0, then, otherwise)
-	if !(f.Flags(cond) | f.Flags(v)).Has(ir.NoNaNs) && s.folder.Float(s.scalarOf(ifUnordered)) == nil {
+	if !(f.Flags(cond) | f.Flags(v)).Has(ir.NoNaNs) && s.folder.Float(s.folder.ScalarOf(ifUnordered)) == nil {
 		return ir.None
 	}
 	order := f.Pred(cond) & ir.FONE

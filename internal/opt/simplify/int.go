@@ -19,7 +19,7 @@ func (s *simplifier) integer(v ir.Value) ir.Value {
 		return s.funnelShift(op, x, f.Arg(v, 1), f.Arg(v, 2))
 	}
 	y := f.Arg(v, 1)
-	if r := s.identity(op, x, y); r != ir.None {
+	if r := s.folder.Identity(op, x, y); r != ir.None {
 		return r
 	}
 	if !analysis.Tracks(t) {
@@ -60,60 +60,6 @@ func either[T any](first bool, x, y T) T {
 		return x
 	}
 	return y
-}
-
-// identity finds the results that need no instruction, at any width and for vectors too.
-func (s *simplifier) identity(op ir.Op, x, y ir.Value) ir.Value {
-	f, t := s.f, s.f.Type(x)
-	if x == y {
-		switch op {
-		case ir.OpAnd, ir.OpOr, ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
-			return x
-		case ir.OpSub, ir.OpXor, ir.OpURem, ir.OpSRem, ir.OpUSubSat, ir.OpSSubSat:
-			return f.Zero(t)
-		}
-	}
-	if f.IsZero(x) && op >= ir.OpMul && op <= ir.OpAShr {
-		return x
-	}
-	if !f.Op(y).IsConstant() {
-		return ir.None
-	}
-	n, ok := s.smallInt(y)
-	switch {
-	case !ok:
-	case n == 0:
-		switch op {
-		case ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpUMax,
-			ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
-			return x
-		case ir.OpMul, ir.OpAnd, ir.OpUMin, ir.OpSMulHi, ir.OpUMulHi:
-			return f.Zero(t)
-		}
-	case n == 1 && (op == ir.OpMul || op == ir.OpUDiv || op == ir.OpSDiv), n == -1 && op == ir.OpAnd:
-		return x
-	case n == 1 && (op == ir.OpURem || op == ir.OpSRem || op == ir.OpUMulHi):
-		return f.Zero(t)
-	case n == -1 && op == ir.OpOr:
-		return y
-	}
-	return ir.None
-}
-
-// smallInt returns the value of an integer constant of any width, or of a splat, if an int64 holds it.
-// Undef counts as zero.
-func (s *simplifier) smallInt(v ir.Value) (int64, bool) {
-	f := s.f
-	if v = s.scalarOf(v); f.Op(v) != ir.OpConst {
-		return 0, f.Op(v) == ir.OpUndef
-	}
-	if n, ok := f.Int(v); ok {
-		return n, true
-	}
-	if n := f.Big(v); n.IsInt64() {
-		return n.Int64(), true
-	}
-	return -1, v == f.SignedConst(f.Type(v), -1)
 }
 
 // regroup joins the constants of two like operations: (x op a) op b is x op (a op b).

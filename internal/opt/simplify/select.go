@@ -34,11 +34,9 @@ func (s *simplifier) pick(v, cond, then, otherwise ir.Value) ir.Value {
 
 func (s *simplifier) choice(v, cond, then, otherwise ir.Value) ir.Value {
 	f, t := s.f, s.f.Type(v)
-	switch c := s.scalarOf(cond); {
-	case f.Op(c) == ir.OpConst || f.Op(c) == ir.OpUndef:
-		return either(f.IsZero(c), otherwise, then)
-	case then == otherwise:
-		return then
+	switch known := s.folder.Select(cond, then, otherwise); {
+	case known != ir.None:
+		return known
 	case f.Op(otherwise) == ir.OpUndef:
 		return s.forUndef(then)
 	case f.Op(then) == ir.OpUndef:

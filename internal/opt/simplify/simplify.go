@@ -279,14 +279,3 @@ func (s *simplifier) negated(v ir.Value) ir.Value {
 	zero, x, ok := s.match(v, ir.OpSub)
 	return when(ok && s.f.IsZero(zero), x)
 }
-
-// scalarOf returns v, or the one constant in all lanes of the vector v.
-func (s *simplifier) scalarOf(v ir.Value) ir.Value {
-	switch f := s.f; f.Op(v) {
-	case ir.OpZero:
-		return f.Member(v, 0)
-	case ir.OpAggregate:
-		return analysis.SoleIncoming(f, v, ir.None)
-	}
-	return v
-}

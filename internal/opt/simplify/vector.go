@@ -3,6 +3,7 @@ package simplify
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -22,8 +23,6 @@ func position(f *ir.Body, v ir.Value) (int, bool) {
 }
 
 func isInsertion(op ir.Op) bool { return op == ir.OpInsertElement || op == ir.OpInsertValue }
-
-func hasMembers(op ir.Op) bool { return op == ir.OpBuild || op.IsConstant() }
 
 func (s *simplifier) member(x ir.Value, i int) ir.Value {
 	if m := s.f.Member(x, i); m != ir.None {
@@ -50,7 +49,7 @@ func (s *simplifier) extract(v, x ir.Value) ir.Value {
 		from = f.Arg(from, 0)
 	}
 	switch op := f.Op(from); {
-	case hasMembers(op) || from != x && !isInsertion(op):
+	case analysis.HasMembers(op) || from != x && !isInsertion(op):
 		return s.member(from, i)
 	case op == ir.OpShuffle:
 		return s.shuffled(from, i)
@@ -96,7 +95,7 @@ func (s *simplifier) laneOfBitcast(x ir.Value, t ir.Type, i int) ir.Value {
 func (s *simplifier) laneOfBits(x ir.Value, t ir.Type) ir.Value {
 	f, shift := s.f, int64(0)
 	if whole, amount, ok := s.match(x, ir.OpLShr); ok {
-		if shift, ok = s.smallInt(amount); !ok || shift < 0 || shift >= int64(f.Type(x).Bits()) {
+		if shift, ok = s.folder.SmallInt(amount); !ok || shift < 0 || shift >= int64(f.Type(x).Bits()) {
 			return ir.None
 		}
 		x = whole
@@ -121,7 +120,7 @@ func (s *simplifier) insert(v ir.Value) ir.Value {
 		}
 		base = f.Arg(base, 0)
 	}
-	if links == 0 || t.Len() > fewMembers*links || links < t.Len() && !hasMembers(f.Op(base)) {
+	if links == 0 || t.Len() > fewMembers*links || links < t.Len() && !analysis.HasMembers(f.Op(base)) {
 		return ir.None
 	}
 	members := make([]ir.Value, t.Len())
@@ -140,7 +139,7 @@ func (s *simplifier) insert(v ir.Value) ir.Value {
 
 func (s *simplifier) shuffle(v, x, y, mask ir.Value) ir.Value {
 	f, t := s.f, s.f.Type(v)
-	if !hasMembers(f.Op(x)) || !hasMembers(f.Op(y)) {
+	if !analysis.HasMembers(f.Op(x)) || !analysis.HasMembers(f.Op(y)) {
 		for i := range t.Len() {
 			if lane, ok := f.Uint(f.Member(mask, i)); ok && lane != uint64(i) {
 				return ir.None

@@ -10,6 +10,8 @@ import (
 
 // Atomics returns the pass that rewrites the atomic operations that the hardware lacks, or would get wrong, through
 // those that it has. It should run once address spaces are known.
+//
+//	atomicrmw nand ptr %p, i32 %x   =>   loop: cmpxchg ptr %p, %old, ~(%old & %x), until it succeeds
 func Atomics(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		a := pass.State[atomics](w)

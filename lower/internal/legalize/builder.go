@@ -5,13 +5,14 @@ import (
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
 
-// A builder adds instructions, and folds the trivial ones that taking values apart gives rise to, so that the
-// general form of an expansion also serves its special cases.
+// A builder adds instructions, but not those that package fold finds trivial, so that the general form of an
+// expansion also serves its special cases.
 type builder struct {
 	ir.Builder
 	f      *ir.Body
@@ -52,24 +53,12 @@ func (b *builder) tooLarge() *diag.Diagnostic {
 		WithHint("keep large vectors and aggregates in memory, and loop over them")
 }
 
-// bin adds an operation whose result has the type of x.
+func (b *builder) folder() fold.Folder { return fold.New(b.layout, b.f) }
+
+// bin adds an operation on integers whose result has the type of x.
 func (b *builder) bin(op ir.Op, x, y ir.Value) ir.Value {
-	if op.IsCommutative() && b.f.IsZero(x) {
-		x, y = y, x
-	}
-	switch op {
-	case ir.OpAdd, ir.OpSub, ir.OpOr, ir.OpXor:
-		if b.f.IsZero(y) {
-			return x
-		}
-	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		if b.f.IsZero(x) || b.f.IsZero(y) {
-			return x
-		}
-	case ir.OpAnd, ir.OpMul, ir.OpUMulHi:
-		if b.f.IsZero(y) {
-			return y
-		}
+	if known := b.folder().Binary(op, x, y); known != ir.None {
+		return known
 	}
 	return b.Binary(op, x, y)
 }
@@ -95,10 +84,8 @@ func (b *builder) test(p ir.Pred, x ir.Value, n int) ir.Value { return b.Cmp(p, 
 func (b *builder) sign(x ir.Value) ir.Value { return b.imm(ir.OpAShr, x, b.width(x)-1) }
 
 func (b *builder) choose(cond, x, y ir.Value) ir.Value {
-	if taken, known := b.f.Uint(cond); x == y || known && taken != 0 {
-		return x
-	} else if known {
-		return y
+	if known := b.folder().Select(cond, x, y); known != ir.None {
+		return known
 	}
 	return b.Select(cond, x, y)
 }
@@ -106,19 +93,19 @@ func (b *builder) choose(cond, x, y ir.Value) ir.Value {
 // width returns the number of bits in an integer or a float, or in each lane.
 func (b *builder) width(x ir.Value) int { return b.f.Type(x).Scalar().Bits() }
 
+func (b *builder) convert(op ir.Op, x ir.Value, t ir.Type) ir.Value {
+	if known := b.folder().Convert(op, x, t); known != ir.None {
+		return known
+	}
+	return b.Convert(op, x, t)
+}
+
 // resize truncates the integer x to t, or widens it with extend.
 func (b *builder) resize(extend ir.Op, x ir.Value, t ir.Type) ir.Value {
-	f := b.f
-	if op := f.Op(x); (op == ir.OpZExt || op == ir.OpSExt) && f.Type(f.Arg(x, 0)) == t {
-		return f.Arg(x, 0)
+	if t.Scalar().Bits() < b.width(x) {
+		return b.convert(ir.OpTrunc, x, t)
 	}
-	if n, known := f.Int(x); known && extend == ir.OpSExt {
-		return f.SignedConst(t, n)
-	}
-	if n, known := f.Uint(x); known {
-		return f.Const(t, n)
-	}
-	return b.Resize(extend, x, t)
+	return b.convert(extend, x, t)
 }
 
 // zext truncates or zero-extends x to t.
@@ -130,23 +117,14 @@ func (b *builder) cast(x ir.Value, t ir.Type) ir.Value {
 	switch from := f.Type(x); {
 	case from == t:
 		return x
-	case f.Op(x) == ir.OpUndef:
-		return f.Undef(t)
-	case f.IsZero(x):
-		return f.Zero(t)
-	case f.Op(x) == ir.OpBitcast && f.Type(f.Arg(x, 0)) == t:
-		return f.Arg(x, 0)
 	case from.Scalar().IsPointer():
-		return b.cast(b.Convert(ir.OpPtrToInt, x, b.layout.IntPtr(from)), t)
+		return b.cast(b.convert(ir.OpPtrToInt, x, b.layout.IntPtr(from)), t)
 	case t.Scalar().IsPointer():
-		return b.Convert(ir.OpIntToPtr, b.cast(x, b.layout.IntPtr(t)), t)
-	case f.Op(x) == ir.OpBitcast && isRegister(t) && isRegister(f.Type(f.Arg(x, 0))):
+		return b.convert(ir.OpIntToPtr, b.cast(x, b.layout.IntPtr(t)), t)
+	case f.Op(x) == ir.OpBitcast && isRegister(t) && isRegister(f.Type(f.Arg(x, 0))): // stay in one register
 		return b.cast(f.Arg(x, 0), t)
 	}
-	if bits, known := f.Uint(x); known && t.IsScalar() {
-		return f.Const(t, bits)
-	}
-	return b.Convert(ir.OpBitcast, x, t)
+	return b.convert(ir.OpBitcast, x, t)
 }
 
 // asInt reads all the bits of x as one integer.

@@ -3,29 +3,21 @@ package legalize
 import (
 	"math/big"
 
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A format is the layout of a floating-point type.
-type format struct{ exponent, fraction int } // bits
-
-func formatOf(t ir.Type) format {
-	return [...]format{{5, 10}, {8, 7}, {8, 23}, {11, 52}, {15, 112}}[t.Scalar().Kind()-ir.HalfKind]
-}
-
-func (f format) bias() int { return 1<<(f.exponent-1) - 1 }
-
 // floatPower returns 2^n, or infinity if that is too large, negated if asked, in the float type t or a vector of it.
 func (b *builder) floatPower(t ir.Type, n int, negative bool) ir.Value {
-	format := formatOf(t)
-	top := min(n+format.bias(), 2*format.bias()+1)
+	format := fold.FormatOf(t)
+	top := min(n+format.Bias(), 2*format.Bias()+1)
 	if negative {
-		top |= 1 << format.exponent
+		top |= 1 << format.Exponent
 	}
 	if t.Scalar() == ir.FP128 {
-		return b.f.BigConst(t, new(big.Int).Lsh(big.NewInt(int64(top)), uint(format.fraction)))
+		return b.f.BigConst(t, new(big.Int).Lsh(big.NewInt(int64(top)), uint(format.Fraction)))
 	}
-	return b.f.Const(t, uint64(top)<<format.fraction)
+	return b.f.Const(t, uint64(top)<<format.Fraction)
 }
 
 func (b *builder) isNaN(x ir.Value) ir.Value { return b.Cmp(ir.FUNO, x, x) }
@@ -68,8 +60,8 @@ func (l *legalizer) keepNaN(v ir.Value) ir.Value {
 	if f.Flags(v).Has(ir.NoNaNs) {
 		return v
 	}
-	format := formatOf(f.Type(v))
-	nan := f.Const(f.Type(v), (1<<(format.exponent+1)-1)<<(format.fraction-1))
+	format := fold.FormatOf(f.Type(v))
+	nan := f.Const(f.Type(v), (1<<(format.Exponent+1)-1)<<(format.Fraction-1))
 	return l.choose(l.Cmp(ir.FUNO, f.Arg(v, 0), f.Arg(v, 1)), nan, v)
 }
 
@@ -146,7 +138,7 @@ func (l *legalizer) fromBFloat(v ir.Value) ir.Value {
 	return l.Like(v, l.f.Type(v), l.Convert(ir.OpFPExt, l.f.Arg(v, 0), ir.Float))
 }
 
-// toBFloat takes one step down the way from an integer through double and float, with one rounding in all.
+// toBFloat does one step of the chain integer, double, float, bfloat, so that the whole chain rounds only once.
 func (l *legalizer) toBFloat(v ir.Value) ir.Value {
 	x := l.f.Arg(v, 0)
 	switch from := l.f.Type(x); {

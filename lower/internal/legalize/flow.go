@@ -86,7 +86,7 @@ func (b *builder) either(cond ir.Value, then, otherwise func() ir.Value) ir.Valu
 	return b.Phi(b.f.Type(results[0]), results[:], arms[:])
 }
 
-// loop starts a loop, and returns a phi that is first on entry. The caller adds the way back.
+// loop starts a loop, and returns a phi that is first on entry. The caller adds the back edge.
 func (b *builder) loop(first ir.Value) ir.Value {
 	b.split()
 	before, header := b.Block(), b.f.NewBlock()

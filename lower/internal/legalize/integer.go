@@ -76,7 +76,7 @@ func (l *legalizer) expandInteger(v ir.Value) ir.Value {
 		}
 		return l.zext(l.imm(ir.OpLShr, l.Unary(op, l.zext(x, native)), spare), t)
 	case ir.OpFShl, ir.OpFShr:
-		return l.expandFunnel(op, x, y, z)
+		return l.expandFunnelShift(op, x, y, z)
 	case ir.OpSMulHi, ir.OpUMulHi:
 		extend, full := extension(op == ir.OpSMulHi), nativeInt(2*t.Bits())
 		return l.zext(l.imm(ir.OpLShr, l.bin(ir.OpMul, l.resize(extend, x, full), l.resize(extend, y, full)), t.Bits()), t)
@@ -143,7 +143,7 @@ func (l *legalizer) joinHalves(low, high ir.Value) ir.Value {
 
 func wordPair() ir.Type { return ir.Vector(2, ir.I32) }
 
-func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value {
+func (l *legalizer) expandFunnelShift(op ir.Op, high, low, amount ir.Value) ir.Value {
 	f := l.f
 	t := f.Type(high)
 	switch width := t.Bits(); {
@@ -151,7 +151,7 @@ func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value 
 		n := f.Big(amount)
 		amount = f.BigConst(ir.I32, n.Mod(n, big.NewInt(int64(width))))
 	case isPowerOfTwo(width) && high == low:
-		first, second := funnelShifts(op)
+		first, second := shiftsOf(op)
 		amount = l.zext(amount, ir.I32)
 		moved := l.shiftBy(first, high, l.imm(ir.OpAnd, amount, width-1))
 		return l.or(moved, l.shiftBy(second, high, l.imm(ir.OpAnd, l.neg(amount), width-1)))
@@ -162,7 +162,7 @@ func (l *legalizer) expandFunnel(op ir.Op, high, low, amount ir.Value) ir.Value 
 	default:
 		amount = l.imm(ir.OpURem, amount, width)
 	}
-	return l.funnel(op, high, low, l.zext(amount, ir.I32))
+	return l.funnelShift(op, high, low, l.zext(amount, ir.I32))
 }
 
 // shiftBy takes its amount as an i32, which is how the hardware takes it.
@@ -170,17 +170,17 @@ func (b *builder) shiftBy(op ir.Op, x, amount ir.Value) ir.Value {
 	return b.bin(op, x, b.zext(amount, b.f.Type(x)))
 }
 
-// funnelShifts returns the shift that a funnel shift does by its amount, and the opposite one.
-func funnelShifts(op ir.Op) (first, second ir.Op) {
+// shiftsOf returns the shift that a funnel shift does by its amount, and the opposite one.
+func shiftsOf(op ir.Op) (first, second ir.Op) {
 	if op == ir.OpFShl {
 		return ir.OpShl, ir.OpLShr
 	}
 	return ir.OpLShr, ir.OpShl
 }
 
-// funnel does a funnel shift by an i32 that is less than the width.
-func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
-	first, second := funnelShifts(op)
+// funnelShift does a funnel shift by an i32 that is less than the width.
+func (l *legalizer) funnelShift(op ir.Op, high, low, amount ir.Value) ir.Value {
+	first, second := shiftsOf(op)
 	kept, other, width := high, low, l.width(high)
 	if op == ir.OpFShr {
 		kept, other = low, high
@@ -193,7 +193,7 @@ func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 		if op == ir.OpFShr {
 			n = 64 - n
 		}
-		return l.funnelHalves(high, low, int(n))
+		return l.funnelShiftWords(high, low, int(n))
 	}
 	kept = l.shiftBy(first, kept, amount)
 	if known {
@@ -203,8 +203,8 @@ func (l *legalizer) funnel(op ir.Op, high, low, amount ir.Value) ir.Value {
 	return l.or(kept, l.shiftBy(second, l.imm(second, other, 1), rest))
 }
 
-// funnelHalves shifts i64 values left by a constant, with two of the hardware's 32-bit funnel shifts.
-func (l *legalizer) funnelHalves(high, low ir.Value, amount int) ir.Value {
+// funnelShiftWords shifts i64 values left by a constant, with two of the hardware's 32-bit funnel shifts.
+func (l *legalizer) funnelShiftWords(high, low ir.Value, amount int) ir.Value {
 	var all [4]ir.Value
 	all[0], all[1] = l.halves(low)
 	all[2], all[3] = l.halves(high)

@@ -1,6 +1,9 @@
 package legalize
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/ir"
+)
 
 // This file expands the intrinsics that move lanes about or combine them.
 
@@ -15,7 +18,7 @@ func (b *builder) generate(t ir.Type, lane func(i int) ir.Value) ir.Value {
 
 // lane returns lane i of the vector x.
 func (b *builder) lane(x ir.Value, i int) ir.Value {
-	if hasMembers(b.f, x) {
+	if analysis.HasMembers(b.f.Op(x)) {
 		return b.f.Member(x, i)
 	}
 	return b.Extract(x, i)

@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -9,13 +10,15 @@ import (
 
 // MemoryOps turns memcpy, memmove and memset into wide moves or loops. It does the same for stores of huge
 // aggregates that only copy or clear them.
+//
+//	memcpy(align 8 %dst, align 8 %src, 16)   =>   two loads of 8 bytes, then two stores
 func MemoryOps(w *pass.Worker, f *ir.Body) {
 	m := pass.State[memoryOps](w)
-	if !m.find(w, f, isBulk) {
+	if !m.find(w, f, isTransfer) {
 		return
 	}
 	if m.moveAggregates() {
-		m.find(w, f, isBulk)
+		m.find(w, f, isTransfer)
 	}
 	m.rewrite(m.expand)
 }
@@ -26,10 +29,7 @@ type memoryOps struct {
 	epochs []int32 // by Value
 }
 
-func isBulk(f *ir.Body, v ir.Value) bool {
-	op := f.Op(v)
-	return ir.OpMemCpy <= op && op <= ir.OpMemSet || storesHuge(f, v)
-}
+func isTransfer(f *ir.Body, v ir.Value) bool { return analysis.IsBulk(f.Op(v)) || storesHuge(f, v) }
 
 func (m *memoryOps) expand(v ir.Value) ir.Value {
 	f := m.f

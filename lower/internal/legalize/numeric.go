@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -130,7 +131,7 @@ func (c *intrinsics) isClass() ir.Value {
 		return mask>>classBits[0][magnitude]&1*positive | mask>>classBits[1][magnitude]&1*negative
 	}
 	t := c.f.Type(x).WithScalar(ir.Int(c.width(x)))
-	bits, starts, result := c.cast(x, t), magnitudeStarts(formatOf(c.f.Type(x))), c.f.Zero(c.result)
+	bits, starts, result := c.cast(x, t), magnitudeStarts(fold.FormatOf(c.f.Type(x))), c.f.Zero(c.result)
 	for first, end := 0, 0; first < len(classBits[0]); first = end {
 		for end < len(classBits[0]) && signs(end) == signs(first) {
 			end++
@@ -151,9 +152,9 @@ func (c *intrinsics) isClass() ir.Value {
 }
 
 // magnitudeStarts returns the bits of the least positive float of each magnitude, and then the end of the last.
-func magnitudeStarts(f format) [7]*big.Int {
-	halves := func(n int64) *big.Int { return new(big.Int).Lsh(big.NewInt(n), uint(f.fraction-1)) }
-	infinity := int64(1<<f.exponent-1) * 2
+func magnitudeStarts(f fold.Format) [7]*big.Int {
+	halves := func(n int64) *big.Int { return new(big.Int).Lsh(big.NewInt(n), uint(f.Fraction-1)) }
+	infinity := int64(1<<f.Exponent-1) * 2
 	signalling := new(big.Int).Add(halves(infinity), big.NewInt(1))
 	return [...]*big.Int{halves(0), big.NewInt(1), halves(2), halves(infinity), signalling, halves(infinity + 1), halves(infinity + 2)}
 }

@@ -14,6 +14,8 @@ import (
 // Operations returns the pass that splits the values that no register holds, and expands the operations that the
 // target lacks. It changes nothing in a function that is legal already.
 //
+//	xor i128 %x, %y   =>   xor i64 %x.low, %y.low; xor i64 %x.high, %y.high
+//
 // It walks the instructions once, definitions first. Each illegal one is rewritten by one step, and the walk goes on
 // with what that step added: a vector becomes lanes, a saturating addition of a lane becomes an addition and a
 // comparison, and a wide comparison becomes limbs. A value that was split is replaced by glue that puts it together

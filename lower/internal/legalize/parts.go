@@ -3,6 +3,7 @@ package legalize
 import (
 	"encoding/binary"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -39,12 +40,9 @@ func carrier(t ir.Type) ir.Type {
 	return ir.Void
 }
 
-// hasMembers reports whether the members of x are at hand.
-func hasMembers(f *ir.Body, x ir.Value) bool { return f.Op(x) == ir.OpBuild || f.Op(x).IsConstant() }
-
 // isOpaque reports whether x is neither a constant nor glue, so that only the writer knows its registers.
 func isOpaque(f *ir.Body, x ir.Value) bool {
-	return !hasMembers(f, x) && f.Op(x) != ir.OpBitcast && f.Op(x) != ir.OpTrunc
+	return !analysis.HasMembers(f.Op(x)) && f.Op(x) != ir.OpBitcast && f.Op(x) != ir.OpTrunc
 }
 
 // carrierOf returns the registers of x, which is no constant or OpBuild, as a vector.
@@ -74,14 +72,14 @@ func (l *legalizer) carrierOf(x ir.Value) ir.Value {
 func (l *legalizer) member(x ir.Value, i int) ir.Value {
 	f := l.f
 	switch t := f.Type(x); {
-	case hasMembers(f, x):
+	case analysis.HasMembers(f.Op(x)):
 		return f.Member(x, i)
 	case isPackedRun(t):
 		part, _ := nvptx.Parts(t)
 		return l.member(l.cast(l.member(l.carrierOf(x), i/part.Len()), part), i%part.Len())
 	case f.Op(x) == ir.OpBitcast && isRegister(t):
 		source := f.Arg(x, 0)
-		if from := f.Type(source); from.IsVector() && from.Len() == t.Len() && hasMembers(f, source) {
+		if from := f.Type(source); from.IsVector() && from.Len() == t.Len() && analysis.HasMembers(f.Op(source)) {
 			return l.cast(f.Member(source, i), t.Elem())
 		}
 	}
@@ -92,7 +90,7 @@ func (l *legalizer) member(x ir.Value, i int) ir.Value {
 func (l *legalizer) members(x ir.Value) []ir.Value {
 	t := l.f.Type(x)
 	members := l.scratch(t.Len())
-	if isPackedRun(t) && !hasMembers(l.f, x) {
+	if isPackedRun(t) && !analysis.HasMembers(l.f.Op(x)) {
 		parts := l.parts(x)
 		lanes := len(members) / len(parts)
 		for i := range members {
@@ -113,7 +111,7 @@ func (l *legalizer) parts(x ir.Value) []ir.Value {
 		return l.members(x)
 	}
 	part, count := nvptx.Parts(t)
-	if hasMembers(l.f, x) {
+	if analysis.HasMembers(l.f.Op(x)) {
 		return l.groups(x, part.Len())
 	}
 	parts, words := l.scratch(count), l.carrierOf(x)

@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -76,7 +77,7 @@ func memberIndex(f *ir.Body, v ir.Value) (uint64, bool) {
 func (l *legalizer) isLegalExtract(v ir.Value) bool {
 	x := l.f.Arg(v, 0)
 	i, known := memberIndex(l.f, v)
-	return known && i < uint64(l.f.Type(x).Len()) && !hasMembers(l.f, x) && !isPackedRun(l.f.Type(x))
+	return known && i < uint64(l.f.Type(x).Len()) && !analysis.HasMembers(l.f.Op(x)) && !isPackedRun(l.f.Type(x))
 }
 
 func (l *legalizer) extract(v ir.Value) ir.Value {

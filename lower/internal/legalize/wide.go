@@ -152,9 +152,9 @@ func (l *legalizer) shiftWithinLimbs(op ir.Op, limbs []ir.Value, amount ir.Value
 	last := len(limbs) - 1
 	for i := range last {
 		if op == ir.OpShl {
-			limbs[i] = l.funnel(ir.OpFShl, limbs[i], limbs[i+1], amount)
+			limbs[i] = l.funnelShift(ir.OpFShl, limbs[i], limbs[i+1], amount)
 		} else {
-			limbs[i] = l.funnel(ir.OpFShr, limbs[i+1], limbs[i], amount)
+			limbs[i] = l.funnelShift(ir.OpFShr, limbs[i+1], limbs[i], amount)
 		}
 	}
 	limbs[last] = l.shiftBy(op, limbs[last], amount)

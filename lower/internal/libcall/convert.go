@@ -3,7 +3,7 @@ package libcall
 import (
 	"math/big"
 
-	"github.com/ptxc/ptxc/internal/routines"
+	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -33,16 +33,17 @@ func (r *rewriter) unsignedToFloat(x ir.Value, to ir.Type) ir.Value {
 	sticky := r.Convert(ir.OpZExt, r.Cmp(ir.ULT, count(ir.OpCttz), excess), short)
 	rounded := r.Convert(ir.OpUIToFP, r.Binary(ir.OpOr, leading, sticky), to)
 
-	bias := int64(routines.Bias(to)) // scaling by that much overflows already
+	bias := int64(fold.FormatOf(to).Bias()) // scaling by that much overflows already
 	field := r.Resize(ir.OpZExt, r.BinaryConst(ir.OpAdd, r.BinaryConst(ir.OpUMin, excess, bias), bias), ir.Int(to.Bits()))
-	power := r.Convert(ir.OpBitcast, r.BinaryConst(ir.OpShl, field, int64(routines.FractionBits(to))), to)
+	power := r.Convert(ir.OpBitcast, r.BinaryConst(ir.OpShl, field, int64(fold.FormatOf(to).Fraction)), to)
 	return r.Binary(ir.OpFMul, rounded, power)
 }
 
 // floatToInt rewrites a conversion to an integer of more than 64 bits, or from fp128, by shifting the significand.
 func (r *rewriter) floatToInt(v ir.Value) ir.Value {
 	f, x, to := r.f, r.f.Arg(v, 0), r.f.Type(v)
-	point, bias := routines.FractionBits(f.Type(x)), int64(routines.Bias(f.Type(x)))
+	format := fold.FormatOf(f.Type(x))
+	point, bias := format.Fraction, int64(format.Bias())
 	bits := r.Convert(ir.OpBitcast, x, ir.Int(f.Type(x).Bits()))
 	field := r.BinaryConst(ir.OpAnd, r.Resize(ir.OpZExt, r.BinaryConst(ir.OpLShr, bits, int64(point)), ir.I32), 2*bias+1)
 
@@ -66,5 +67,5 @@ func (r *rewriter) shifted(t ir.Type, n, by int) ir.Value {
 
 // one returns the constant 1 of the float type t.
 func (r *rewriter) one(t ir.Type) ir.Value {
-	return r.shifted(t, routines.Bias(t), routines.FractionBits(t))
+	return r.shifted(t, fold.FormatOf(t).Bias(), fold.FormatOf(t).Fraction)
 }
