@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/nvvm"
@@ -14,7 +15,7 @@ import (
 func DescribeIntrinsics(w *pass.Worker, f *ir.Body) {
 	cache := pass.State[nvvm.Cache](w)
 	for v := range f.AllInstrs() {
-		if f.Op(v) != ir.OpIntrinsic || !strings.HasPrefix(f.Site(v).Name, nvvm.Prefix) {
+		if intrinsic.Of(f, v).ID != intrinsic.NVVM {
 			continue
 		}
 		if in, err := cache.Lookup(f.Site(v)); err == nil {

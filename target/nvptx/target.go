@@ -1,7 +1,11 @@
-// Package nvptx describes NVIDIA's GPUs as a target, and writes lowered IR as PTX.
 package nvptx
 
-import "github.com/ptxc/ptxc/datalayout"
+import (
+	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
+	"github.com/ptxc/ptxc/target/nvptx/internal/isel"
+)
 
 // A Target is everything about the GPU, and about the PTX wanted for it, that bears on compilation.
 type Target struct {
@@ -35,8 +39,33 @@ const (
 )
 
 // Has reports whether an instruction that came with the given SM and PTX versions may be used.
-func (t *Target) Has(sm, ptx int) bool { return t.SM >= sm && (t.PTX >= ptx || !t.PinPTX) }
+func (t *Target) Has(sm, ptx int) bool { return t.arch().Has(sm, ptx) }
 
 // HasFastDouble reports whether double arithmetic runs at half the rate of float on the target.
 // On most GPUs it is 32 or 64 times slower.
 func (t *Target) HasFastDouble() bool { return t.SM == 90 || t.SM == 100 }
+
+// FlushesFloats reports whether a function asks that float subnormals be taken as zero, as operands and as results.
+func FlushesFloats(g *ir.Global) bool { return arch.DenormalModeOf(g) == arch.FlushBoth }
+
+func (t *Target) arch() arch.Target {
+	return arch.Target{CPU: arch.CPU{SM: t.SM, Variant: t.Variant}, PTX: t.PTX, PinPTX: t.PinPTX, OpenCL: t.OpenCL}
+}
+
+func (t *Target) selectionOptions() isel.Options {
+	o := isel.Options{FuseAlways: t.FuseAlways, FuseNever: t.FuseNever, RelaxedAtomics: t.RelaxedAtomics}
+	if t.DivPrecision > AsFlagged {
+		o.Divide = divPrecisions[min(t.DivPrecision, DivExactUnflushed)]
+	}
+	if t.SqrtPrecision > AsFlagged {
+		o.Sqrt = sqrtPrecisions[min(t.SqrtPrecision, SqrtExact)]
+	}
+	return o
+}
+
+var (
+	divPrecisions = [...]arch.Precision{
+		DivApproximate: arch.Approximate, DivTwoULP: arch.TwoULP, DivExact: arch.Exact, DivExactUnflushed: arch.ExactUnflushed,
+	}
+	sqrtPrecisions = [...]arch.Precision{SqrtApproximate: arch.Approximate, SqrtExact: arch.Exact}
+)

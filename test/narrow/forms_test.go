@@ -162,6 +162,8 @@ func uses(w width) []form {
 		form{"sext", w.extend("%out", "sext", "%x"), first},
 		form{"sitofp", "%f = sitofp T %x to double; %out = bitcast double %f to i64",
 			func(x, _ int64) int64 { return int64(math.Float64bits(float64(x))) }},
+		form{"sitofp to float", "%f = sitofp T %x to float; %word = bitcast float %f to i32; %out = zext i32 %word to i64",
+			func(x, _ int64) int64 { return int64(math.Float32bits(float32(x))) }},
 		form{"uitofp", "%f = uitofp T %x to float; %word = bitcast float %f to i32; %out = zext i32 %word to i64",
 			func(x, _ int64) int64 { return int64(math.Float32bits(float32(u(x)))) }},
 		form{"signext argument", "%out = call i64 @signext(T signext %x)", first},

@@ -3,6 +3,7 @@ package narrow_test
 import (
 	"cmp"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,8 +13,11 @@ import (
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/gpu"
 	"github.com/ptxc/ptxc/internal/testkit/gputest"
+	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
+
+var step = flag.Int("step", 23, "the interpreter runs one in so many pairings")
 
 // A pairing is one kernel: an arrival and a use. Each thread takes one row, a pair of edge values.
 type pairing struct {
@@ -35,8 +39,7 @@ type batch struct {
 }
 
 // each runs test on every step-th pairing, in batches.
-func each(t *testing.T, step int, test func(*testing.T, batch)) {
-	const batchSize = 200
+func each(t *testing.T, step, batchSize int, test func(*testing.T, batch)) {
 	for _, w := range []width{8, 16, 24, 32, 64} {
 		var all []pairing
 		for _, a := range arrivals(w) {
@@ -187,7 +190,7 @@ func (b batch) checkPairing(t *testing.T, p pairing, got [][2]int64) {
 func TestOnGPU(t *testing.T) {
 	device := gputest.Open(t, gpu.CUDA)
 	table := gputest.Upload(t, device, ramp())
-	each(t, 1, func(t *testing.T, b batch) {
+	each(t, 1, 200, func(t *testing.T, b batch) {
 		module, err := device.Load(b.compile(t, device.Info().CPU()))
 		if err != nil {
 			t.Fatal(err)
@@ -207,6 +210,43 @@ func TestOnGPU(t *testing.T) {
 	})
 }
 
+// TestInterpreted checks ptxc's side, on a sample. Faults of ptxas show only on a GPU.
+func TestInterpreted(t *testing.T) {
+	encode := func(data any) []byte {
+		bytes, err := binary.Append(nil, binary.LittleEndian, data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return bytes
+	}
+	table := encode(ramp())
+	each(t, *step, 8, func(t *testing.T, b batch) {
+		module, err := ptxsim.Load(b.compile(t, "sm_90"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		outputs := b.outputs()
+		in, out := &ptxsim.Buffer{Data: encode(b.rows())}, &ptxsim.Buffer{Data: encode(outputs)}
+		for i, p := range b.pairings {
+			middle := &ptxsim.Buffer{Data: table[:4]} // a launch costs as much as its buffers are long
+			if strings.Contains(p.use.code, "%ramp") {
+				middle.Data = table
+			}
+			b.launches(p, func(first, threads int32, parameter []byte) {
+				err := module.Launch(fmt.Sprint("k", i), ptxsim.Config{Block: [3]int{int(threads)}},
+					in, out, middle, ptxsim.Value(encode(first)), ptxsim.Value(encode(int32(3))), ptxsim.Value(parameter))
+				if err != nil {
+					t.Errorf("%v: %v", p, err)
+				}
+			})
+		}
+		if _, err := binary.Decode(out.Data, binary.LittleEndian, outputs); err != nil {
+			t.Fatal(err)
+		}
+		b.check(t, outputs)
+	})
+}
+
 func TestAssemble(t *testing.T) {
-	each(t, 199, func(t *testing.T, b batch) { testtool.Assemble(t, b.compile(t, "sm_90")) })
+	each(t, 199, 200, func(t *testing.T, b batch) { testtool.Assemble(t, b.compile(t, "sm_90")) })
 }

@@ -10,9 +10,10 @@ import (
 
 // A Form is an intrinsic with a range of immediate operands that all need the same of the target.
 type Form struct {
-	Need     Need
-	params   []param
-	template string
+	Need       Need
+	Withdrawal *Withdrawal // or nil
+	params     []param
+	template   string
 }
 
 // firstMisfit returns the position of the first immediate of the call v that the form does not take, or -1.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -125,7 +126,8 @@ func lookup(name string, t ir.Type) (*Intrinsic, error) {
 					return
 				}
 				in.Site = &ir.Site{Name: name, Type: t, Attrs: r.attrs, Params: sig.attributes(), Bound: bound(name)}
-				in.forms = append(in.forms, Form{r.need, sig.params, template})
+				intrinsic.Describe(in.Site, intrinsic.Lookup(name))
+				in.forms = append(in.forms, Form{r.need, withdrawalOf(template), sig.params, template})
 			})
 			if in.Site != nil && (j+1 == len(family.rows) || family.rows[j+1].name != r.name) {
 				return &in, nil

@@ -1,9 +1,9 @@
 package nvvm
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
+
+	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 )
 
 // A Need says which targets have an instruction.
@@ -13,37 +13,27 @@ type Need struct {
 }
 
 // An Arch is a target with a variant. With 'a' it is that GPU alone; with 'f' also the later ones of its family.
-type Arch struct {
-	SM      int
-	Variant byte
-}
-
-func (a Arch) String() string {
-	if a.Variant == 0 {
-		return "sm_" + strconv.Itoa(a.SM)
-	}
-	return "sm_" + strconv.Itoa(a.SM) + string(a.Variant)
-}
+type Arch arch.CPU
 
 // String spells the need of an instruction that is specific to some targets.
 func (n Need) String() string {
 	names := make([]string, len(n.Only))
-	for i, arch := range n.Only {
-		if names[i] = arch.String(); arch.Variant == 'f' {
+	for i, only := range n.Only {
+		if names[i] = arch.CPU(only).String(); only.Variant == 'f' {
 			names[i] = "the " + names[i] + " family"
 		}
 	}
-	return fmt.Sprintf("%s, and PTX %d.%d", strings.Join(names, " or "), n.PTX/10, n.PTX%10)
+	return strings.Join(names, " or ") + ", and PTX " + arch.VersionName(n.PTX)
 }
 
 // Admits reports whether the variant of a target is one that the need allows.
-func (n Need) Admits(sm int, variant byte) bool {
-	if sm == 101 { // PTX 9.0 renamed it
-		sm = 110
+func (n Need) Admits(c arch.CPU) bool {
+	if c.SM == 101 { // PTX 9.0 renamed it
+		c.SM = 110
 	}
-	for _, arch := range n.Only {
-		if arch.Variant == 'a' && variant == 'a' && sm == arch.SM ||
-			arch.Variant == 'f' && variant != 0 && sm/10 == arch.SM/10 && sm >= arch.SM {
+	for _, only := range n.Only {
+		if only.Variant == 'a' && c.Variant == 'a' && c.SM == only.SM ||
+			only.Variant == 'f' && c.Variant != 0 && c.SM/10 == only.SM/10 && c.SM >= only.SM {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 )
 
 // names lists all that a pattern matches, without type suffixes.
@@ -119,10 +120,10 @@ func TestAdmits(t *testing.T) {
 		{Arch{110, 'f'}, true, false},
 		{Arch{120, 'a'}, false, false},
 	} {
-		if got := family.Admits(test.target.SM, test.target.Variant); got != test.family {
+		if got := family.Admits(arch.CPU(test.target)); got != test.family {
 			t.Errorf("%v admits %v: %t", family, test.target, got)
 		}
-		if got := exact.Admits(test.target.SM, test.target.Variant); got != test.exact {
+		if got := exact.Admits(arch.CPU(test.target)); got != test.exact {
 			t.Errorf("%v admits %v: %t", exact, test.target, got)
 		}
 	}

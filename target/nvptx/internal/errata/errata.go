@@ -1,0 +1,54 @@
+// Package errata works round the faults of ptxas. Each remedy says what goes wrong, and in which versions that was
+// seen; docs/ptx.md lists them for users, and test/narrow searches for more of their kind.
+//
+// Most remedies rewrite machine instructions, so selection can write what the PTX ISA allows and know nothing of
+// them. Two faults need no code here, as lowering never asks for the instructions:
+//
+//   - ptxas cancels the terms of sub.sat as if it wrapped. Seen in 13.0 and driver 580.
+//   - It may drop the constant operand of add.s16x2 when it finds the other to be zero. Seen in 13.0 and driver 580.
+package errata
+
+import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
+
+// A Context is what the remedies need to know beyond the instructions.
+type Context struct {
+	SM       int
+	IsKernel bool
+
+	// CallsMayDiverge is [CallsMayDiverge] for the module. It is asked only if there is a barrier.
+	CallsMayDiverge func() bool
+}
+
+// A Fixer keeps its tables from one function to the next. The zero value is ready for use.
+type Fixer struct {
+	Context
+	f      *ptx.Func
+	defUse ptx.DefUse
+}
+
+// remedies gives, for each operation that ptxas may get wrong, the method that looks at instruction i.
+var remedies = [...]func(x *Fixer, i int){
+	ptx.Abs: (*Fixer).wrappingAbs,
+	ptx.Sub: (*Fixer).shortNegation,
+	ptx.Cvt: (*Fixer).shortIndex,
+	ptx.Ld:  (*Fixer).signedByteParam,
+	ptx.St:  (*Fixer).narrowStore,
+	ptx.Bar: (*Fixer).alignedBarrier,
+}
+
+// Fix applies the remedies to a list that is as selection left it.
+func (x *Fixer) Fix(f *ptx.Func, c Context) {
+	x.f, x.Context = f, c
+	x.defUse.Reset(f)
+	for i := range len(f.Instrs) {
+		if op := f.Instrs[i].Opcode[0]; int(op) < len(remedies) && remedies[op] != nil {
+			remedies[op](x, i)
+		}
+	}
+	f.Commit()
+}
+
+// at returns instruction i and its operands.
+func (x *Fixer) at(i int) (ptx.Instr, []ptx.Operand) {
+	return x.f.Instrs[i], x.f.Operands(&x.f.Instrs[i])
+}
