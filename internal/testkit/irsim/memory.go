@@ -172,8 +172,7 @@ func (fr *frame) access(v ir.Value, args []Value) Value {
 		fr.transfer(v, args)
 		return Value{}
 	case ir.OpLoad:
-		o, at := fr.check(v, 0, fr.Layout.StoreSize(t), f.Align(v), false)
-		return fr.read(o, at, t)
+		return fr.loadAligned(v)
 	}
 	t = f.Type(f.Arg(v, 1))
 	o, at := fr.check(v, 0, fr.Layout.StoreSize(t), f.Align(v), true)
@@ -191,6 +190,24 @@ func (fr *frame) access(v ir.Value, args []Value) Value {
 		fr.write(o, at, t, args[2])
 	}
 	return Value{Members: []Value{old, truth(matches)}}
+}
+
+// loadAligned lets a load that is aligned to its size find junk past the end of its object, as lowering relies on.
+func (fr *frame) loadAligned(v ir.Value) Value {
+	t, align := fr.f.Type(v), fr.f.Align(v)
+	size := fr.Layout.StoreSize(t)
+	needed := size
+	if size <= align {
+		needed = min(size, 1)
+	}
+	o, at := fr.check(v, 0, needed, align, false)
+	if at+size <= uint64(len(o.data)) {
+		return fr.read(o, at, t)
+	}
+	padded := &object{data: slices.Repeat([]byte{fr.Junk}, int(size))}
+	copy(padded.data, o.data[at:])
+	copy(padded.poisonMask(), o.poisonMask()[at:])
+	return fr.read(padded, 0, t)
 }
 
 func (fr *frame) transfer(v ir.Value, args []Value) {

@@ -55,6 +55,7 @@ func (g *generator) define(result parameter, params []parameter) value {
 		v := value{g.name("%v"), p.typ}
 		spelt = append(spelt, p.spell(v.name))
 		if p.class == pointers && p.size < span {
+			v.readOnly = g.oneIn(2)
 			g.scatter(v)
 			g.access(i8, g.let(v.typ, "getelementptr i8, %v, %v", v, g.below(i32, p.size)), 1, false)
 		} else {
@@ -71,20 +72,33 @@ func (g *generator) define(result parameter, params []parameter) value {
 }
 
 func (g *generator) variadicCall() {
-	args := make([]value, 1+g.IntN(5))
-	for i := range args {
-		args[i] = g.operand(oneOf(g, i32, i64, f64))
+	params, args := make([]parameter, 1+g.IntN(5)), []string{"ptr %out"}
+	for i := range params {
+		if params[i] = (parameter{typ: oneOf(g, i32, i64, f64)}); g.oneIn(4) {
+			params[i] = g.byValue()
+			args = append(args, params[i].spell(g.toGeneric(g.pointer(false)).name))
+		} else {
+			args = append(args, g.operand(params[i].typ).String())
+		}
 	}
 	caller, name := g.function, g.name("@f")
 	g.begin(0)
 	cursor := g.alloca(32)
 	g.emit("call void @llvm.va_start(%v)", cursor)
-	for _, arg := range args {
-		g.offer(g.let(arg.typ, "va_arg %v, %v", cursor, arg.typ))
+	for _, p := range params {
+		if p.class != pointers {
+			g.offer(g.let(p.typ, "va_arg %v, %v", cursor, p.typ))
+			continue
+		}
+		// A struct lies in the list itself, at the alignment that byval gives it.
+		start := g.let(p.typ, "getelementptr i8, %v, i32 15", g.let(p.typ, "load ptr, %v", cursor))
+		start = g.intrinsic(p.typ, "ptrmask", start, splat(i64, -16))
+		g.offer(g.let(i32, "load i32, %v, align 16", start))
+		g.emit("store %v, %v", g.let(p.typ, "getelementptr i8, %v, i32 %d", start, p.size), cursor)
 	}
 	g.emit("call void @llvm.va_end(%v)", cursor)
 	g.emit("ret %v", g.mix(g.digestUnused(0)))
 	g.finish(fmt.Sprintf("internal i64 %s(ptr %%out, ...)", name))
 	g.function = caller
-	g.offer(g.let(i64, "call i64 (ptr, ...) %s(ptr %%out, %s)", name, list(args)))
+	g.offer(g.let(i64, "call i64 (ptr, ...) %s(%s)", name, list(args)))
 }

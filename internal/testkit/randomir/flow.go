@@ -190,34 +190,53 @@ func (g *generator) branch(nodes []node, succs []int, selector value) {
 	}
 }
 
-// walk writes a counted loop that may step through memory.
+// walk writes a counted loop that may step through memory, and may have other exits.
 func (g *generator) walk() {
 	label, exit, wasUniform := g.name("loop"), g.name("b"), g.isUniform
-	c, phis, sum := g.newCounter(), g.newPhis(), g.newPhi(i64)
-	g.isUniform = wasUniform && c.rounds[0] == c.rounds[1]
+	c, phis, sum, result := g.newCounter(), g.newPhis(), g.newPhi(i64), g.newPhi(i64)
+	exits := oneOf(g, 0, 0, 1, 2)
+	g.isUniform = wasUniform && c.rounds[0] == c.rounds[1] && exits == 0
 	g.feed(phis, false)
 	g.enter(sum, splat(i64, 0))
 	g.emit("br label %%%s", label)
 
 	g.start(label)
-	all, outer := append([]*phi{c.phi, sum}, phis...), len(g.scope)
+	all, outer, total := append([]*phi{c.phi, sum}, phis...), len(g.scope), sum.value
 	g.place(all...)
 	g.keep(c.value)
 	for _, p := range phis {
 		g.offer(p.value)
+	}
+	if g.oneIn(4) {
+		g.assume(c.series)
+	}
+	dominating := g.scope
+	for range exits {
+		g.accesses(c.series, c.invariants, g.oneIn(2))
+		leaves, next := g.compare("icmp eq", c.value, g.hidden(c.typ, [2]int64{oneOf(g, c.samples...), g.edge(c.typ)})), g.name("b")
+		leaves = oneOf(g, leaves, g.binary("and", g.condition(), g.condition()))
+		total = g.mix(append([]value{total}, g.digestUnused(outer)...))
+		g.enter(result, total)
+		g.emit("br %v, label %%%s, label %%%s", leaves, exit, next)
+		g.start(next)
 	}
 	g.accesses(c.series, c.invariants, g.oneIn(2))
 	if g.oneIn(4) {
 		g.statement()
 	}
 	g.feed(phis, true)
-	total := g.mix(append([]value{sum.value}, g.digestUnused(outer)...))
+	total = g.mix(append([]value{total}, g.digestUnused(outer)...))
 	g.enter(sum, total)
-	g.emit("br %v, label %%%s, label %%%s", g.advance(c), label, exit)
-	g.settle(all...)
+	g.enter(result, total)
+	g.emit("br %v, label %%%s, label %%%s%s", g.advance(c), label, exit, g.unrollHint())
 
 	g.start(exit)
-	g.offer(total)
+	g.place(result)
+	g.settle(append(all, result)...)
+	if exits > 0 {
+		g.scope = slices.Clone(dominating)
+	}
+	g.offer(result.value)
 	g.offer(oneOf(g, all...).value) // a phi is overwritten on the way round, but not on the way out
 	g.isUniform = wasUniform
 }

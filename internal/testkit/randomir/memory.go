@@ -108,7 +108,12 @@ func (g *generator) scatter(p value) {
 
 func (g *generator) neighbours() {
 	t, once := g.indexType(), [2]int{1, 1}
-	g.accesses(g.steady(t, g.pair(g.edge(t), 4), once), g.invariants(t, once), true)
+	x := g.steady(t, g.pair(g.edge(t), 4), once)
+	if g.oneIn(3) {
+		g.assume(x)
+		g.emit(`call void @llvm.assume(i1 true) [ "align"(%v, i64 16) ]`, g.pointer(false))
+	}
+	g.accesses(x, g.invariants(t, once), true)
 }
 
 // accesses goes through memory at indices that are made from x.

@@ -94,6 +94,21 @@ func (g *generator) floatArithmetic() {
 	g.offer(g.binary(op, g.operand(t), g.variable(t)))
 }
 
+// halfArithmetic computes on 16-bit floats, some of them by way of float as C does.
+func (g *generator) halfArithmetic() {
+	t := oneOf(g, half, half, bfloat).times(oneOf(g, 0, 0, 2, 4))
+	x, wide := g.variable(t), f32.times(t.lanes)
+	for range 1 + g.IntN(4) {
+		op, y := oneOf(g, "fadd", "fsub", "fmul", "fdiv"), g.operand(t)
+		if g.oneIn(2) {
+			x = g.binary(op, x, y)
+		} else {
+			x = g.cast("fptrunc", g.binary(op, g.cast("fpext", x, wide), oneOf(g, g.cast("fpext", y, wide), g.constant(wide))), t)
+		}
+	}
+	g.offer(x)
+}
+
 func (g *generator) floatIntrinsic() {
 	t := g.typeOf(floats)
 	x := g.variable(t)
@@ -102,19 +117,13 @@ func (g *generator) floatIntrinsic() {
 	case "fneg":
 		g.offer(g.let(t, "fneg %v", x))
 	case "fma":
-		if t.bits > 16 { // a CPU rounds the narrow ones twice
-			x = g.intrinsic(t, name, x, g.operand(t), g.operand(t))
-		}
-		g.offer(x)
+		g.offer(g.intrinsic(t, name, x, g.operand(t), g.operand(t)))
 	case "minnum", "maxnum": // which zero they return is open
 		g.offer(g.binary("fadd", g.intrinsic(t, name, g.definite(x), g.definite(g.operand(t))), splat(t, "0.0")))
 	case "minimum", "maximum":
 		g.offer(g.intrinsic(t, name, x, g.operand(t)))
 	case "copysign":
-		if t.scalar != bfloat.scalar { // which lli gets wrong
-			x = g.intrinsic(t, name, g.operand(t), g.definite(x))
-		}
-		g.offer(x)
+		g.offer(g.intrinsic(t, name, g.operand(t), g.definite(x)))
 	default:
 		g.offer(g.intrinsic(t, name, x))
 	}
@@ -166,18 +175,12 @@ func (g *generator) conversion() {
 	case x.class == integers && to.class == integers:
 		x = g.resize(x, to)
 	case x.class == integers:
-		if to.bits == 16 && x.bits > 24 || x.bits > 128 { // a CPU would round twice
-			x = g.resize(x, i16.times(x.lanes))
-		}
 		x = g.cast(oneOf(g, "sitofp", "uitofp"), x, to)
 	case to.class == integers:
-		if to.bits > 64 {
-			to = i64
-		}
 		x = g.intrinsic(to, oneOf(g, "fptosi.sat", "fptoui.sat"), x)
 	case x.bits < to.bits:
 		x = g.cast("fpext", x, to)
-	case x.bits > to.bits && (to.scalar != bfloat.scalar || x.bits == 32):
+	case x.bits > to.bits:
 		x = g.cast("fptrunc", x, to)
 	}
 	g.offer(x)

@@ -43,7 +43,7 @@ type generator struct {
 
 // Generate returns the program for a seed.
 func Generate(seed uint64) Program {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), budget: 450}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), budget: 600}
 	g.threads = oneOf(g, 5, 32, 40, maxThreads)
 	g.palette = []typ{i32, g.scalarType(), g.numberType(), g.numberType(), g.numberType()}
 	g.palette = append(g.palette, g.aggregateType(1))
@@ -125,6 +125,9 @@ func (g *generator) kernel() {
 	for _, memory := range memories {
 		g.observe(refill(memory))
 	}
+	if g.oneIn(3) {
+		g.leaveEarly()
+	}
 	g.emit("ret void")
 	g.finish(fmt.Sprintf("ptx_kernel void @test(ptr %s%%out)", oneOf(g, "", "noalias ", "align 16 ")))
 }
@@ -170,6 +173,12 @@ func (g *generator) statement() {
 		{4, (*generator).call},
 		{1, (*generator).variadicCall},
 		{3, (*generator).exchange},
+		{3, (*generator).repetition},
+		{2, (*generator).stencil},
+		{2, (*generator).restricted},
+		{2, (*generator).stackArrays},
+		{1, (*generator).halfArithmetic},
+		{6, (*generator).hazard},
 	})
 	g.depth--
 }
