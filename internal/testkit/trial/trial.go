@@ -42,7 +42,7 @@ func (t *Trial) Check(machine Machine, ptx []byte) error {
 		return fmt.Errorf("the PTX does not define %s", t.Name)
 	case len(signature.Params) != len(t.args):
 		return fmt.Errorf("%s takes %d arguments", t.Name, len(signature.Params))
-	case t.result != nil && len(t.result.bytes) > alignUp(signature.Result.Size, t.result.align):
+	case t.result != nil && slices.ContainsFunc(t.result.numbers, func(n number) bool { return 8*n.offset+n.bits > 8*signature.Result.Size }):
 		return fmt.Errorf("the result of %s has %d bytes", t.Name, signature.Result.Size)
 	}
 	var args []ptxsim.Arg
