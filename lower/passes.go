@@ -46,9 +46,11 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "place-globals", Module: symbols.PlaceGlobals},
 		{Name: "reflect", Func: l.finishReflect},
 		{Name: "byval", Func: spaces.PlaceByVal(target)},
-		{Name: "spaces", Func: spaces.Infer}, // after byval, whose casts it follows
+		{Name: "specialize", Level: 2, Module: spaces.Specialize},
+		{Name: "spaces", Func: spaces.Infer}, // after byval and specialize, whose casts it follows
 		{Name: "unroll", Level: 2, Try: unrollOnChipLoops, Then: opt.AfterUnrolling},
-		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
+		{Name: "align", Level: 2, Func: vectorize.RaiseAlignment}, // before accesses are cut to their alignment
+		{Name: "atomics", Func: legalize.Atomics(target)},         // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
 		{Name: "read-only", Level: 2, Func: spaces.MarkReadOnly},
@@ -61,7 +63,8 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "strength", Level: 2, Func: reduceStrength},
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "cse", Level: 2, Func: memory.CSE},
-		{Name: "divide-long", Level: 2, Func: divide.Long(target.HasFastDouble())}, // late, as it splits blocks
+		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)}, // once merged stores have packed their lanes
+		{Name: "divide-long", Level: 2, Func: divide.Long},       // late, as it splits blocks
 		{Name: "dead-code", Func: edit.RemoveDead},
 		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},

@@ -54,13 +54,7 @@ func (c *longDivider) join(head ir.Value, g group) bool {
 	return isReady(d.divisor)
 }
 
-// A method is how one arm of a bypass divides: the type in which it holds the operands, and how it gets a quotient.
-type method struct {
-	typ      ir.Type
-	inDouble bool
-}
-
-// bypass replaces a chain with a choice, at run time, between a quick method and 64-bit division.
+// bypass replaces a chain with a choice, at run time, between 32-bit and 64-bit division.
 //
 //	udiv i64 %n, %d   =>   if (%n | %d) < 2^32 { udiv i32 } else { udiv i64 }
 func (c *longDivider) bypass(groups chain) {
@@ -68,15 +62,9 @@ func (c *longDivider) bypass(groups chain) {
 	head, b := f.BlockOf(first), f.Before(first)
 	blocks := []ir.Block{f.NewBlock(), f.NewBlock()}
 	join, entry := f.SplitBefore(first), b.In(head)
-	quick, fits := method{typ: ir.I32}, ir.None
-	if d := divisionOf(f, first); len(groups) == 1 && c.hasFastDouble && isLikelyLarge(f, d.dividend) {
-		quick, fits = method{ir.I64, true}, fitsDouble(entry, d)
-	} else {
-		fits = groups.fitsWord(entry)
-	}
-	entry.CondBr(fits, blocks[0], blocks[1])
+	entry.CondBr(groups.fitsWord(entry), blocks[0], blocks[1])
 
-	short, long := c.divideAll(b.In(blocks[0]), groups, quick), c.divideAll(b.In(blocks[1]), groups, method{typ: ir.I64})
+	short, long := c.divideAll(b.In(blocks[0]), groups, ir.I32), c.divideAll(b.In(blocks[1]), groups, ir.I64)
 	for _, g := range groups {
 		var merged [2]ir.Value // the quotient and the remainder
 		for i := range merged {
@@ -105,27 +93,17 @@ func (groups chain) fitsWord(b ir.Builder) ir.Value {
 	return b.Cmp(ir.EQ, b.BinaryConst(ir.OpAnd, b.Unary(ir.OpFreeze, all), -1<<32), f.Zero(ir.I64))
 }
 
-// fitsDouble tests whether d's dividend is so small that no quotient in double rounds up to a whole number.
-func fitsDouble(b ir.Builder, d division) ir.Value {
-	const limit = 1 << 52
-	n := b.Unary(ir.OpFreeze, d.dividend)
-	if d.signed {
-		n = b.BinaryConst(ir.OpAdd, n, limit/2)
-	}
-	return b.Cmp(ir.ULT, n, b.Body().Const(ir.I64, limit))
-}
-
-// divideAll returns the quotient and then the remainder of each group, of which one may be None.
-func (c *longDivider) divideAll(b ir.Builder, groups chain, m method) (results []ir.Value) {
+// divideAll returns the quotient and then the remainder of each group in the type t, of which one may be None.
+func (c *longDivider) divideAll(b ir.Builder, groups chain, t ir.Type) (results []ir.Value) {
 	f, root := c.f, c.f.Arg(groups[0].first, 0)
-	whole := b.Convert(ir.OpTrunc, root, m.typ)
+	whole := b.Convert(ir.OpTrunc, root, t)
 	for _, g := range groups {
 		d := divisionOf(f, g.first)
 		n := whole
 		if d.dividend != root {
 			n = c.computed[d.dividend]
 		}
-		q, r := m.divide(b, g, division{n, b.Convert(ir.OpTrunc, d.divisor, m.typ), d.signed && m.typ == ir.I64})
+		q, r := g.divide(b, division{n, b.Convert(ir.OpTrunc, d.divisor, t), d.signed && t == ir.I64})
 		for v, result := range g.results(q, r) {
 			c.computed[v] = result
 		}
@@ -135,21 +113,15 @@ func (c *longDivider) divideAll(b ir.Builder, groups chain, m method) (results [
 }
 
 // divide adds one division, and returns at least those of its results that g needs.
-func (m method) divide(b ir.Builder, g group, d division) (quotient, remainder ir.Value) {
-	divide, reduce, toFloat, toInt := ir.OpUDiv, ir.OpURem, ir.OpUIToFP, ir.OpFPToUI
+func (g group) divide(b ir.Builder, d division) (quotient, remainder ir.Value) {
+	divide, reduce := ir.OpUDiv, ir.OpURem
 	if d.signed {
-		divide, reduce, toFloat, toInt = ir.OpSDiv, ir.OpSRem, ir.OpSIToFP, ir.OpFPToSI
+		divide, reduce = ir.OpSDiv, ir.OpSRem
 	}
-	switch {
-	case m.inDouble:
-		ratio := b.Binary(ir.OpFDiv, b.Convert(toFloat, d.dividend, ir.Double), b.Convert(toFloat, d.divisor, ir.Double))
-		quotient = b.Convert(toInt, ratio, m.typ)
-	case g.quotients == nil:
+	if g.quotients == nil {
 		return ir.None, b.Binary(reduce, d.dividend, d.divisor)
-	default:
-		quotient = b.Binary(divide, d.dividend, d.divisor)
 	}
-	if g.remainders != nil {
+	if quotient = b.Binary(divide, d.dividend, d.divisor); g.remainders != nil {
 		remainder = remainderOf(b, d.dividend, d.divisor, quotient)
 	}
 	return quotient, remainder

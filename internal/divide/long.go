@@ -9,14 +9,12 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// Long returns a pass that avoids the subroutine of some 80 instructions that ptxas calls to divide 64-bit integers by
-// a variable. A loop that divides large numbers by the same divisor multiplies by its reciprocal, and elsewhere
-// operands that turn out to be small bypass the subroutine. The pass keeps a lowered function legal.
-func Long(hasFastDouble bool) func(*pass.Worker, *ir.Body) {
-	return func(w *pass.Worker, f *ir.Body) {
-		if contains(f, isLong) {
-			pass.State[longDivider](w).run(f, w.CFG(f), w.Loops(f), hasFastDouble)
-		}
+// Long avoids the subroutine of some 80 instructions that ptxas calls to divide 64-bit integers by a variable. A loop
+// that divides large numbers by the same divisor multiplies by its reciprocal, and elsewhere operands that turn out to
+// be small bypass the subroutine. The pass keeps a lowered function legal.
+func Long(w *pass.Worker, f *ir.Body) {
+	if contains(f, isLong) {
+		pass.State[longDivider](w).run(f, w.CFG(f), w.Loops(f))
 	}
 }
 
@@ -25,12 +23,11 @@ func isLong(f *ir.Body, v ir.Value) bool {
 }
 
 type longDivider struct {
-	f             *ir.Body
-	cfg           *ir.CFG
-	hasFastDouble bool
-	loops         *analysis.Loops
-	groups        []group
-	latest        map[division]int // the place in groups, plus one
+	f      *ir.Body
+	cfg    *ir.CFG
+	loops  *analysis.Loops
+	groups []group
+	latest map[division]int // the place in groups, plus one
 
 	// These are by Value.
 	place    []int32
@@ -44,9 +41,8 @@ type group struct {
 	quotients, remainders []ir.Value
 }
 
-func (c *longDivider) run(f *ir.Body, cfg *ir.CFG, loops *analysis.Loops, hasFastDouble bool) {
-	c.loops = loops
-	c.f, c.cfg, c.hasFastDouble, c.groups, c.latest = f, cfg, hasFastDouble, c.groups[:0], map[division]int{}
+func (c *longDivider) run(f *ir.Body, cfg *ir.CFG, loops *analysis.Loops) {
+	c.f, c.cfg, c.loops, c.groups, c.latest = f, cfg, loops, c.groups[:0], map[division]int{}
 	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
 			c.collect(v)

@@ -16,7 +16,7 @@ type paramUse uint8
 const (
 	fixedReads   paramUse = iota // at constant offsets
 	indexedReads                 // at any offset from the parameter
-	mergedReads                  // also through pointers that may point elsewhere
+	genericReads                 // also through generic pointers: phis, selects, and the parameters of callees
 	anyUse
 )
 
@@ -93,7 +93,7 @@ func usesAllowedInPlace(target *nvptx.Target, g *ir.Global, attrs ir.Param) para
 	case attrs.Attrs.Has(ir.GridConstant) && target.Has(70, 77):
 		return anyUse
 	case hasGenericAddress:
-		return mergedReads
+		return genericReads
 	}
 	return indexedReads
 }
@@ -112,10 +112,9 @@ func copyToStack(w *pass.Worker, at ir.Builder, param ir.Value, attrs ir.Param) 
 
 func replaceIn(f *ir.Body, users []ir.Value, old, with ir.Value) {
 	for _, user := range users {
-		args := f.Args(user)
-		for i := range args {
-			if args[i] == old {
-				args[i] = with
+		for i, arg := range f.Args(user) {
+			if arg == old {
+				f.SetArg(user, i, with)
 			}
 		}
 	}
@@ -156,20 +155,29 @@ func useBy(w *pass.Worker, f *ir.Body, user, ptr ir.Value) (use paramUse, derive
 	case op == ir.OpAddrSpaceCast && f.Type(user).Space() == nvptx.Param:
 		return indexedReads, false
 	case op == ir.OpPhi, op == ir.OpSelect:
-		return mergedReads, true
+		return genericReads, true
 	case op == ir.OpICmp:
-		return mergedReads, false
+		return genericReads, false
 	case op == ir.OpLoad && w.Layout.Size(f.Type(user)) <= largestUnrolledRead:
 		return fixedReads, false
 	case op == ir.OpLoad, (op == ir.OpMemCpy || op == ir.OpMemMove) && f.Arg(user, 0) != ptr:
 		return indexedReads, false
 	case op == ir.OpCall:
-		for i, arg := range f.Args(user) {
-			if arg == ptr && !f.Site(user).Param(i).Attrs.Has(ir.ByVal) {
-				return anyUse, false
-			}
-		}
-		return fixedReads, false
+		return useByCall(f, user, ptr), false
 	}
 	return anyUse, false
+}
+
+func useByCall(f *ir.Body, call, ptr ir.Value) paramUse {
+	worst := fixedReads
+	for i, arg := range f.Args(call) {
+		switch {
+		case arg != ptr, f.Site(call).Param(i).Attrs.Has(ir.ByVal):
+		case i < len(f.CallArgs(call)) && analysis.ArgAttrs(f, call, i).Has(ir.NoWrite|ir.NoCapture):
+			worst = genericReads
+		default:
+			return anyUse
+		}
+	}
+	return worst
 }

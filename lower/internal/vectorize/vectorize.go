@@ -2,7 +2,6 @@
 package vectorize
 
 import (
-	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -20,6 +19,7 @@ type vectorizer struct {
 	w        *pass.Worker
 	f        *ir.Body
 	alias    *analysis.Alias
+	aligns   analysis.Alignments
 	accesses []access
 	latest   []int32 // by Value: the last access whose address has this base, plus one
 }
@@ -49,6 +49,7 @@ func Accesses(w *pass.Worker, f *ir.Body) {
 	z := pass.State[vectorizer](w)
 	z.w, z.f, z.latest = w, f, z.latest[:0]
 	z.alias = w.Alias(f)
+	z.aligns.Reset(f, w.Layout, &w.Cache)
 	for b := range f.AllBlocks() {
 		if z.collect(b) {
 			for i := range z.accesses {
@@ -69,7 +70,7 @@ func (z *vectorizer) collect(b ir.Block) (promising bool) {
 		a := access{v: v, size: z.mergeableSize(v), exits: exits}
 		if a.size > 0 {
 			candidates++
-		} else if mayNotReturn(f, v) {
+		} else if analysis.MayHalt(f, v) {
 			exits++
 		}
 		z.accesses = append(z.accesses, a)
@@ -96,10 +97,6 @@ func (z *vectorizer) collect(b ir.Block) (promising bool) {
 		}
 	}
 	return promising
-}
-
-func mayNotReturn(f *ir.Body, v ir.Value) bool {
-	return f.Op(v).HasSite() && f.CallAttrs(v)&(ir.WillReturn|ir.NoReturn) != ir.WillReturn
 }
 
 func (z *vectorizer) mergeableSize(v ir.Value) int64 {
@@ -142,12 +139,12 @@ func (z *vectorizer) mergeAround(i int) {
 	}
 }
 
-// gather puts the partners of access i in the window. It returns the best alignment that is known, and an offset that has it.
+// gather puts the partners of access i in the window. It returns the best alignment that is known, and an offset that
+// has it.
 func (z *vectorizer) gather(i int, window *[2 * widestAccess]int32) (align uint64, anchor int64, found bool) {
 	f, a := z.f, z.accesses[i]
 	ptr := f.Arg(a.v, 0)
 	window[widestAccess] = int32(i + 1)
-	align = z.baseAlign(z.alias.Address(ptr))
 	learn := func(b access) {
 		if f.Align(b.v) > align && b.exits == a.exits { // an access that may never run promises nothing
 			align, anchor = f.Align(b.v), b.offset
@@ -168,23 +165,12 @@ func (z *vectorizer) gather(i int, window *[2 * widestAccess]int32) (align uint6
 			learn(b)
 		}
 	}
-	return align, anchor, found && z.alias.Address(ptr).Offset == a.offset
-}
-
-// baseAlign returns the alignment of an address without its constant offset.
-func (z *vectorizer) baseAlign(address *analysis.Address) uint64 {
-	align := uint64(1)
-	switch f, base := z.f, address.Base; f.Op(base) {
-	case ir.OpAlloca:
-		align = f.Align(base)
-	case ir.OpGlobal:
-		align = f.Global(base).Align()
-	case ir.OpParam:
-		if attrs := f.Owner().Param(f.Index(base)); attrs.StackAlign == 0 {
-			align = attrs.Align
+	if found && align < widestAccess {
+		if known := z.aligns.Of(ptr, align); uint64(known.Modulus) > align {
+			align, anchor = uint64(known.Modulus), a.offset-int64(known.Offset)
 		}
 	}
-	return datalayout.AlignAt(max(align, 1), address.Stride())
+	return align, anchor, found && z.alias.Address(ptr).Offset == a.offset
 }
 
 // stackSlot returns the alloca that v accesses, whose alignment can be raised, or None.
@@ -239,7 +225,7 @@ func (z *vectorizer) canSink(from, to int) bool {
 		if v == ir.None {
 			continue
 		}
-		if mayNotReturn(f, v) || z.alias.MayWrite(v, loc) || z.alias.MayRead(v, loc) {
+		if analysis.MayHalt(f, v) || z.alias.MayWrite(v, loc) || z.alias.MayRead(v, loc) {
 			return false
 		}
 	}
