@@ -69,6 +69,8 @@ func (l *legalizer) computationRule(v ir.Value, t ir.Type) rule {
 		return ruleIf(!whole, (*legalizer).splitWide)
 	case t.IsFloat():
 		return ruleIf(!l.hasFloat(op, t), (*legalizer).expandFloat)
+	case l.pairsFloats(op, t):
+		return l.floatPairRule(op, t)
 	case t.IsPointer(), isRegister(t) && l.hasPacked(op, t):
 		return nil
 	case isRegister(t) && l.expandsPacked(op, t):

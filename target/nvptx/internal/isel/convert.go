@@ -67,6 +67,14 @@ func (s *Selector) convertFloat(v ir.Value) {
 		flush = s.flush(v, ir.Float)
 	}
 	switch signed := op == ir.OpSIToFP || op == ir.OpFPToSI || op == ir.OpFPToSISat; {
+	case s.plans[v].with != ir.None:
+		s.byteToFloat(v, signed)
+	case from == ir.I8 && to == ir.Float && s.raw(x).Ext&ptx.ExtensionFor(signed) == 0:
+		typ := ptx.U8
+		if signed {
+			typ = ptx.S8
+		}
+		s.emit(opcode{ptx.Cvt, ptx.Rn, ptx.FloatType(to), typ}, s.define(v), s.reg(x))
 	case from.IsInt():
 		c := s.class(from)
 		if c == pred {

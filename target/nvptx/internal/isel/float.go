@@ -1,11 +1,8 @@
 package isel
 
 import (
-	"math"
-
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
-	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
 
@@ -40,6 +37,10 @@ var floatOps = [...]struct {
 
 func (s *Selector) floatOperation(v ir.Value) {
 	f, t := s.f, s.f.Type(v)
+	if t.IsVector() && t.Elem() == ir.Float {
+		s.pairOperation(v)
+		return
+	}
 	s.mustFit(v, t)
 	switch op := f.Op(v); {
 	case op == ir.OpFNeg || op == ir.OpFAbs:
@@ -80,8 +81,8 @@ func (s *Selector) tabledFloatOperation(v ir.Value) {
 	switch {
 	case row.name == ptx.Cvt:
 		sourceType = ptx.FloatType(t)
-	case op <= ir.OpFMul && !s.mayContract(v), op == ir.OpFMul && s.plans[v].fenced:
-		rounding = ptx.Rn // without it ptxas may fuse them
+	case op <= ir.OpFMul:
+		rounding = s.roundingOf(v)
 	}
 	name := opcode{row.name, rounding, s.rectifier(v), s.flush(v, t), row.modifier, ptx.FloatType(t), sourceType}
 	var sources [3]operand
@@ -89,6 +90,15 @@ func (s *Selector) tabledFloatOperation(v ir.Value) {
 		sources[i] = s.floatInput(v, arg)
 	}
 	s.bind(v, s.compute(s.class(t), name, sources[:f.NumArgs(v)]...))
+}
+
+// roundingOf returns the rounding of a sum or a product. Without one, ptxas may fuse them.
+func (s *Selector) roundingOf(v ir.Value) ptx.Word {
+	isSum := s.f.Op(v) == ir.OpFAdd || s.f.Op(v) == ir.OpFSub
+	if s.mayContract(v) && (isSum || !s.plans[v].fenced) {
+		return 0
+	}
+	return ptx.Rn
 }
 
 func (s *Selector) rectifier(v ir.Value) ptx.Word {
@@ -139,54 +149,3 @@ func (s *Selector) signOperation(op ir.Op, x operand, t ir.Type, exact bool) ope
 	return s.compute(x.Class, opcode{ptx.And, x.Class.Untyped()}, x, ptx.Imm(x.Class, ^signs))
 }
 
-func (s *Selector) mayApproximate(v ir.Value) bool {
-	return s.f.Flags(v).Has(ir.ApproxFunc)
-}
-
-func (s *Selector) rootPrecision(v ir.Value) ptx.Word {
-	asked := s.Sqrt
-	if s.f.Type(v) == ir.Float && (asked == arch.Approximate || asked == arch.AsFlagged && s.mayApproximate(v)) {
-		return ptx.Approx
-	}
-	return ptx.Rn
-}
-
-func (s *Selector) quotientPrecision(v ir.Value) ptx.Word {
-	switch asked := s.Divide; {
-	case s.f.Type(v) != ir.Float:
-	case asked == arch.Approximate || asked == arch.AsFlagged && s.mayApproximate(v):
-		return ptx.Approx
-	case asked == arch.TwoULP && s.isReciprocal(v): // which is within 1 ulp
-		return ptx.Approx
-	case asked == arch.TwoULP:
-		return ptx.Full
-	}
-	return ptx.Rn
-}
-
-func (s *Selector) isReciprocal(v ir.Value) bool { return s.hasNumerator(v, 1) }
-
-func (s *Selector) hasNumerator(v ir.Value, n float32) bool {
-	bits, ok := s.f.Uint(s.f.Arg(v, 0))
-	t := s.f.Type(v)
-	return ok && (t == ir.Float && bits == uint64(math.Float32bits(n)) || t == ir.Double && bits == math.Float64bits(float64(n)))
-}
-
-func (s *Selector) divideFloats(v ir.Value) {
-	f, t := s.f, s.f.Type(v)
-	flush, input := s.flush(v, t), func(x ir.Value) operand { return s.floatInput(v, x) }
-	if s.Divide == arch.ExactUnflushed {
-		flush, input = 0, s.value
-	}
-	switch precision := s.quotientPrecision(v); {
-	case s.plans[v].with != ir.None:
-		s.emit(opcode{ptx.Rsqrt, precision, flush, ptx.FloatType(t)}, s.define(v), input(f.Arg(s.plans[v].with, 0)))
-	case s.isReciprocal(v):
-		s.emit(opcode{ptx.Rcp, precision, flush, ptx.FloatType(t)}, s.define(v), input(f.Arg(v, 1)))
-	case precision == ptx.Rn && s.hasNumerator(v, -1):
-		reciprocal := s.compute(s.class(t), opcode{ptx.Rcp, ptx.Rn, flush, ptx.FloatType(t)}, input(f.Arg(v, 1)))
-		s.bind(v, s.signOperation(ir.OpFNeg, reciprocal, t, false))
-	default:
-		s.emit(opcode{ptx.Div, precision, flush, ptx.FloatType(t)}, s.define(v), input(f.Arg(v, 0)), input(f.Arg(v, 1)))
-	}
-}

@@ -5,7 +5,6 @@ import (
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
-	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
 
 // A plan says how a value is written where that depends on its neighbours.
@@ -55,6 +54,7 @@ func (s *Selector) planInstruction(v ir.Value) {
 		s.planBFloats(v)
 	}
 	s.planFence(v)
+	s.planByteToFloat(v)
 	switch op := f.Op(v); op {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
 		base, _ := s.splitAddress(f.Arg(v, 0))
@@ -166,15 +166,6 @@ func (s *Selector) planFusion(v ir.Value) {
 	if best != ir.None {
 		s.plans[v].with = best
 		s.useInstead(best, f.Args(best)...)
-	}
-}
-
-// planReciprocalRoot finds 1/sqrt(x) where both may be approximate.
-func (s *Selector) planReciprocalRoot(v ir.Value) {
-	f, root := s.f, s.f.Arg(v, 1)
-	if f.Op(root) == ir.OpSqrt && s.isReciprocal(v) && s.rootPrecision(root) == ptx.Approx && s.quotientPrecision(v) != ptx.Rn {
-		s.plans[v].with = root
-		s.useInstead(root, f.Arg(root, 0))
 	}
 }
 

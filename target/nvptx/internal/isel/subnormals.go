@@ -8,7 +8,7 @@ import (
 
 // denormalModeAt returns the mode that governs the instruction v, which works on values of type t.
 func (s *Selector) denormalModeAt(v ir.Value, t ir.Type) arch.DenormalMode {
-	if t != ir.Float || s.plans[v].onBFloats {
+	if t.Scalar() != ir.Float || s.plans[v].onBFloats {
 		return arch.KeepSubnormals
 	}
 	return s.denormals
@@ -32,8 +32,13 @@ func (s *Selector) flushForTest(v ir.Value, t ir.Type) ptx.Word {
 
 // floatInput returns x as an operand of the arithmetic v.
 func (s *Selector) floatInput(v, x ir.Value) operand {
+	return s.flushInput(s.floatValue(x), s.denormalModeAt(v, s.f.Type(x)))
+}
+
+// flushInput flushes the float o, if the mode calls for an instruction to do that.
+func (s *Selector) flushInput(o operand, mode arch.DenormalMode) operand {
 	const one = 0x3F800000
-	switch o := s.floatValue(x); s.denormalModeAt(v, s.f.Type(x)) {
+	switch mode {
 	case arch.FlushInputs:
 		return s.compute(b32, opcode{ptx.Mul, ptx.Rn, ptx.FTZ, ptx.F32}, o, ptx.Imm(b32, one).As(ir.Float))
 	case arch.FlushInputsToPlus:
