@@ -78,7 +78,7 @@ func arrivals(w width) []arrival {
 		add("fptosi", "%whole = load i64, ptr %p; %real = sitofp i64 %whole to double; %x = fptosi double %real to T", first)
 	}
 	if w == 8 || w == 16 {
-		add("upper bits", "%word = load i32, ptr %p; %more = mul i32 %word, 65537; %down = lshr i32 %more, 16; "+
+		add("upper bits", "%whole = load i32, ptr %p; %more = mul i32 %whole, 65537; %down = lshr i32 %more, 16; "+
 			"%x = trunc i32 %down to T", func(x, _ int64) int64 { return x * 65537 >> 16 })
 		lanes := fmt.Sprintf("<%d x T>", 32/w)
 		add("lane", "%lanes = load "+lanes+", ptr %p, align 8; %x = extractelement "+lanes+" %lanes, i32 0", first)

@@ -148,4 +148,3 @@ func (s *Selector) signOperation(op ir.Op, x operand, t ir.Type, exact bool) ope
 	}
 	return s.compute(x.Class, opcode{ptx.And, x.Class.Untyped()}, x, ptx.Imm(x.Class, ^signs))
 }
-

@@ -3,6 +3,7 @@ package isel
 import (
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/abi"
 	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
@@ -17,6 +18,11 @@ func (s *Selector) alloca(v ir.Value) {
 	}
 	if count, fixed := f.Uint(f.Arg(v, 0)); fixed && f.BlockOf(v) == ir.Entry {
 		const largestFrame = 1<<31 - 1
+		if !s.optimise && size > 0 {
+			// A slot that is read as another type may be less aligned than the access says. Optimised, it would be
+			// in registers and work, so it should work here too.
+			align = max(align, min(size&-size, abi.VectorAlign))
+		}
 		offset := datalayout.AlignUp(s.code.FrameSize, align)
 		s.code.FrameSize, s.code.FrameAlign = offset+max(size*count, 1), max(s.code.FrameAlign, align)
 		if size > largestFrame || count > largestFrame || s.code.FrameSize > largestFrame {
