@@ -49,8 +49,8 @@ func BenchmarkCompile(b *testing.B) {
 func BenchmarkPass(b *testing.B) {
 	opts, inputs := Options{Level: O3, Jobs: 1}, []Input{Source("in.ll", workload.Shapes[0].Make(2000))}
 	prepare := func(b *testing.B) *compilation {
-		c, err := newCompilation(b.Context(), &opts, inputs)
-		if err != nil {
+		c := &compilation{opts: &opts, result: new(Result)}
+		if err := c.start(b.Context(), inputs); err != nil {
 			b.Fatal(err)
 		}
 		return c

@@ -39,8 +39,9 @@ func Compile(ctx context.Context, opts Options, inputs ...Input) (result *Result
 		return nil, badOption("there is no input")
 	}
 	watch := newWatch(&opts)
-	c, err := newCompilation(ctx, &opts, inputs)
-	if err != nil {
+	c := &compilation{opts: &opts, result: new(Result)}
+	defer c.release()
+	if err := c.start(ctx, inputs); err != nil {
 		return nil, err
 	}
 	watch.noteReading()
@@ -58,44 +59,64 @@ func Compile(ctx context.Context, opts Options, inputs ...Input) (result *Result
 // DataLayout returns the data layout string with which the inputs, which may be none, would be compiled.
 func DataLayout(opts Options, inputs ...Input) (layout string, err error) {
 	defer contain(&err)
-	c, err := newCompilation(context.Background(), &opts, inputs)
-	if err != nil {
+	c := &compilation{opts: &opts}
+	defer c.release()
+	if err := c.start(context.Background(), inputs); err != nil {
 		return "", err
 	}
 	return c.target.Layout.String(), nil
 }
 
 type compilation struct {
-	opts   *Options
-	inputs []*ir.Module
-	target *nvptx.Target
-	unit   *pass.Unit
-	result *Result
+	opts              *Options
+	types             ir.TypeOwner
+	inputs, libraries []*inputModule
+	target            *nvptx.Target
+	unit              *pass.Unit
+	result            *Result
 }
 
-// newCompilation reads and joins the inputs, and works out their target.
-func newCompilation(ctx context.Context, opts *Options, inputs []Input) (c *compilation, err error) {
+// start reads and joins the inputs, and works out their target.
+func (c *compilation) start(ctx context.Context, inputs []Input) (err error) {
+	opts := c.opts
 	if err := cmp.Or(opts.check(), ctx.Err()); err != nil {
-		return nil, err
+		return err
 	}
 	jobs := cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
-	module, modules := new(ir.Module), make([]*ir.Module, len(inputs))
-	for i, in := range inputs {
-		if modules[i], err = in.read(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs}); err != nil {
-			return nil, err
+	for _, in := range inputs {
+		m, err := in.read(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs, Types: &c.types}, opts.Debug)
+		if err != nil {
+			return err
+		}
+		c.inputs = append(c.inputs, m)
+	}
+	for _, library := range opts.Libraries {
+		m, err := library.module(opts.Debug)
+		if err != nil {
+			return err
+		}
+		c.libraries = append(c.libraries, m)
+	}
+	module := new(ir.Module)
+	if len(inputs) > 0 {
+		if module, err = link.Modules(&c.types, modulesOf(c.inputs)...); err != nil {
+			return err
 		}
 	}
-	if len(modules) > 0 {
-		if module, err = link.Modules(modules...); err != nil {
-			return nil, err
-		}
+	if c.target, err = opts.target(module); err != nil {
+		return err
 	}
-	target, err := opts.target(module)
-	if err != nil {
-		return nil, err
+	c.unit = &pass.Unit{
+		Context: ctx, Module: module, Types: &c.types, Layout: c.target.Layout, Spaces: nvptx.Memory{},
+		Level: opts.Level.number(), Jobs: jobs,
 	}
-	unit := &pass.Unit{Context: ctx, Module: module, Layout: target.Layout, Spaces: nvptx.Memory{}, Level: opts.Level.number(), Jobs: jobs}
-	return &compilation{opts, modules, target, unit, new(Result)}, nil
+	return nil
+}
+
+// release gives back the types of the compilation. Those of its libraries must last until then.
+func (c *compilation) release() {
+	c.types.Release()
+	runtime.KeepAlive(c.opts.Libraries)
 }
 
 // passes is the pipeline.
@@ -114,22 +135,20 @@ func (c *compilation) passes() []pass.Pass {
 }
 
 func (c *compilation) linkLibraries(u *pass.Unit) {
-	var modules []*ir.Module
-	for _, library := range c.opts.Libraries {
-		modules = append(modules, library.module)
-	}
-	if modules != nil {
-		link.Needed(u, modules...)
+	if c.libraries != nil {
+		link.Needed(u, modulesOf(c.libraries)...)
 		c.target.FollowFeatures(u.Module)
+	}
+	for _, m := range slices.Concat(c.inputs, c.libraries) { // all their bodies that count are read by now
+		if m.debug != nil && m.debug.Warning() != nil {
+			u.Warn(m.debug.Warning())
+		}
 	}
 }
 
 func (c *compilation) checkLayouts(u *pass.Unit) {
-	for _, m := range c.inputs {
-		link.CheckLayout(u, m)
-	}
-	for _, library := range c.opts.Libraries {
-		link.CheckLayout(u, library.module)
+	for _, m := range slices.Concat(c.inputs, c.libraries) {
+		link.CheckLayout(u, m.Module)
 	}
 }
 

@@ -2,6 +2,8 @@ package ptxc
 
 import (
 	"context"
+	"runtime"
+	"sync"
 
 	llir "github.com/llir/llvm/ir"
 
@@ -24,23 +26,64 @@ func Source(name string, data []byte) Input { return Input{name: name, data: dat
 // LLIR returns the input for a module that was built in memory with github.com/llir/llvm.
 func LLIR(module *llir.Module) Input { return Input{module: module, isLLIR: true} }
 
-func (in Input) read(opts read.Options) (*ir.Module, error) {
-	if in.isLLIR {
-		return read.FromLLIR(opts.Context, in.module)
+// An inputModule is an input that has been read.
+type inputModule struct {
+	*ir.Module
+	debug *read.Debug // nil unless debug information was asked for
+}
+
+func (in Input) read(opts read.Options, debug bool) (m *inputModule, err error) {
+	m = new(inputModule)
+	if debug {
+		m.debug = new(read.Debug)
 	}
-	return read.Module(in.name, in.data, opts)
+	if opts.Debug = m.debug; in.isLLIR {
+		m.Module, err = read.FromLLIR(in.module, opts)
+	} else {
+		m.Module, err = read.Module(in.name, in.data, opts)
+	}
+	return m, err
+}
+
+func modulesOf(inputs []*inputModule) []*ir.Module {
+	modules := make([]*ir.Module, len(inputs))
+	for i, m := range inputs {
+		modules[i] = m.Module
+	}
+	return modules
 }
 
 // A Library is a module from which compilations copy the definitions that they need.
 // Any number of them may use it at once.
-type Library struct{ module *ir.Module }
+type Library struct{ opened *openLibrary }
+
+type openLibrary struct {
+	plain     *inputModule
+	withDebug func() (*inputModule, error) // opens it again, when a compilation first wants debug information
+}
 
 // LoadLibrary opens a library. The body of each function is read when a compilation first needs it.
 func LoadLibrary(in Input) (library *Library, err error) {
 	defer contain(&err)
-	module, err := in.read(read.Options{Context: context.Background(), Lazy: true})
-	if err != nil {
+	opened, types := new(openLibrary), new(ir.TypeOwner)
+	runtime.AddCleanup(opened, (*ir.TypeOwner).Release, types)
+	open := func(debug bool) (*inputModule, error) {
+		return in.read(read.Options{Context: context.Background(), Lazy: true, Types: types}, debug)
+	}
+	if opened.plain, err = open(false); err != nil {
 		return nil, err
 	}
-	return &Library{module}, nil
+	opened.withDebug = sync.OnceValues(func() (*inputModule, error) { return open(true) })
+	if in.isLLIR { // the program may change its module from now on
+		opened.withDebug()
+	}
+	return &Library{opened}, nil
+}
+
+// module returns what the library holds. Its types are valid as long as l is in use.
+func (l *Library) module(debug bool) (*inputModule, error) {
+	if debug {
+		return l.opened.withDebug()
+	}
+	return l.opened.plain, nil
 }

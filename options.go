@@ -40,6 +40,9 @@ type Options struct {
 
 	// EmitLLVM asks for the lowered IR in place of PTX.
 	EmitLLVM bool
+	// Debug keeps the variables, types and lexical blocks that the inputs describe, for EmitLLVM and PrintAfter to print.
+	// The PTX has only their lines, as it does without Debug.
+	Debug bool
 	// Verify checks the IR after every pass.
 	Verify bool
 	// PrintAfter names a pass after which the module is written to Log.
@@ -109,7 +112,7 @@ func (opts *Options) check() error {
 		return badOption("the number of jobs cannot be negative")
 	case opts.Log == nil && (opts.TimePasses || opts.PrintAfter != ""):
 		return badOption("TimePasses and PrintAfter need a Log")
-	case slices.ContainsFunc(opts.Libraries, func(l *Library) bool { return l == nil || l.module == nil }):
+	case slices.ContainsFunc(opts.Libraries, func(l *Library) bool { return l == nil || l.opened == nil }):
 		return badOption("a library must come from LoadLibrary")
 	}
 	return nil

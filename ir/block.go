@@ -142,6 +142,9 @@ func (f *Body) Insert(v Value, b Block, before Value) {
 	n.block, n.next = b, before
 	if before == None {
 		n.prev, list.last = list.last, v
+		if f.debug != nil {
+			f.debug.move(b, None, v)
+		}
 	} else {
 		n.prev, f.nodes[before].prev = f.nodes[before].prev, v
 	}
@@ -158,6 +161,9 @@ func (f *Body) Remove(v Value) {
 	n := &f.nodes[v]
 	if n.block == NoBlock {
 		return
+	}
+	if f.debug != nil {
+		f.debug.move(n.block, v, n.next)
 	}
 	if n.prev == None {
 		f.blocks[n.block].first = n.next
@@ -180,15 +186,27 @@ func (f *Body) RemoveBlock(b Block) {
 	f.blocks[b].removed = true
 }
 
+// Splice moves the instructions of one block from first to last to the end of another. Unlike [Body.Insert], it takes
+// their debug records along.
+func (f *Body) Splice(first, last Value, to Block) {
+	for v, end := first, f.Next(last); v != end; {
+		next := f.Next(v)
+		if d := f.debug; d != nil {
+			records := *d.at(NoBlock, v)
+			*d.at(NoBlock, v) = debugList{}
+			waiting := d.at(to, None)
+			*waiting = d.join(*waiting, records)
+		}
+		f.Insert(v, to, None)
+		v = next
+	}
+}
+
 // SplitBefore moves v and all that follows it to a new block, which it returns. The old block is left without a
 // terminator. It takes time in proportion to what moves, so split a block at several places from the last to the first.
 func (f *Body) SplitBefore(v Value) Block {
 	head, tail := f.BlockOf(v), f.NewBlock()
-	for v != None {
-		next := f.Next(v)
-		f.Insert(v, tail, None)
-		v = next
-	}
+	f.Splice(v, f.Last(head), tail)
 	for _, succ := range f.Succs(tail) {
 		f.RenamePred(succ, head, tail)
 	}

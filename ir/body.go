@@ -41,6 +41,7 @@ type Body struct {
 	locs      []*Loc
 	strings   []string
 	meta      []*irmeta.Instr // by Value, and no longer than it has to be
+	debug     *debugRecords   // nil if there are none
 	root      Value
 	numParams int
 	revision  Revision

@@ -103,8 +103,9 @@ func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value)
 		owner: owner, root: d.root, numParams: d.numParams, stringIDs: d.stringIDs,
 		nodes: withRoom(d.nodes, len(d.nodes)/2), args: withRoom(d.args, len(d.args)/2), blockRefs: slices.Clone(d.blockRefs),
 		blocks: slices.Clone(d.blocks), sites: slices.Clone(d.sites), globals: slices.Clone(d.globals),
-		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings), meta: slices.Clone(d.meta),
+		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings), meta: slices.Clone(d.meta), debug: d.debug,
 	}
+	d.debug = nil
 	copiers.Put(c)
 	return clone
 }
@@ -146,6 +147,9 @@ func (c *copier) copy(src *Body, owner *Global, rename substitution) {
 	}
 	for _, phi := range c.phis {
 		c.incoming(phi)
+	}
+	if src.debug != nil {
+		c.debugRecords(order)
 	}
 	c.src, c.rename = nil, nil
 }

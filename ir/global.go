@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 	"sync"
+
+	"github.com/ptxc/ptxc/internal/debuginfo"
 )
 
 // GlobalKind tells functions, variables and aliases apart.
@@ -64,6 +66,7 @@ type Global struct {
 	source     *Source
 	pos        Pos
 	loc        *Loc
+	debug      []*debuginfo.Node
 	body       *Body
 	deferred   func() (*Body, error)
 }

@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 	"strconv"
+
+	"github.com/ptxc/ptxc/internal/debuginfo"
 )
 
 // A Module is a set of globals. The zero value is an empty module.
@@ -15,6 +17,7 @@ type Module struct {
 	asm        string
 	flags      []Property
 	namedTypes []NamedType
+	debugUnits []*debuginfo.Node
 	globals    []*Global
 	byName     map[string]*Global
 	numIndices int

@@ -6,12 +6,15 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/ptxc/ptxc/internal/debuginfo"
 )
 
 // Print writes m as the text of LLVM 22. The text depends only on what m means, not on how it was built: bodies are
 // written as [Body.Compact] would leave them, and must be valid. Print loads deferred bodies, and does not change m.
 func Print(w io.Writer, m *Module) error {
 	p := &printer{typeNames: map[Type]string{}}
+	p.debugNumbers, p.attached = map[*debuginfo.Node]int{}, map[*debuginfo.Node]bool{}
 	bodies := make([]*Body, len(m.globals))
 	for i, g := range m.globals {
 		var err error
@@ -40,7 +43,8 @@ type printer struct {
 	intrinsics numbering // declarations
 	groups     numbering // of attributes
 	nodes      numbering // of metadata
-	unit       string    // the compile unit, once a function has needed it
+
+	debugState
 
 	functionState
 }
@@ -124,7 +128,11 @@ func (p *printer) variable(g *Global) {
 	if text += p.typ(g.typ); p.f != nil {
 		text += " " + p.value(p.f.Root())
 	}
-	fmt.Fprintf(&p.variables, "%s%s\n", text, alignment(", ", g.align))
+	text += alignment(", ", g.align)
+	for _, variable := range g.debug {
+		text += ", !dbg " + p.debugNode(variable)
+	}
+	fmt.Fprintln(&p.variables, text)
 }
 
 func (p *printer) used(m *Module) {

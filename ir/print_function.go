@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/ptxc/ptxc/internal/debuginfo"
 )
 
 // functionState is what a printer knows about the global at hand.
@@ -13,9 +15,11 @@ type functionState struct {
 	labels  []int // by Block
 	edges   map[[2]Block]int
 
-	start      *Loc   // where the function starts, if it has a line table
-	subprogram string // its metadata
+	start      *Loc            // where the function starts, if it has a line table
+	subprogram string          // its metadata
+	described  *debuginfo.Node // its subprogram, unless that is made up
 	locs       map[*Loc]string
+	records    []DebugRecord // not yet written
 }
 
 func (p *printer) function(g *Global) {
@@ -33,6 +37,7 @@ func (p *printer) function(g *Global) {
 			fmt.Fprintf(out, "\n%d:\n", p.labels[b])
 		}
 		for v := range p.f.Instrs(b) {
+			p.debugRecords(v)
 			if out.WriteString("  "); p.f.Type(v) != Void {
 				out.WriteString(p.value(v) + " = ")
 			}

@@ -15,9 +15,13 @@ func (p *printer) node(format string, args ...any) string {
 
 func (p *printer) namedMetadata(m *Module) {
 	var flags, annotations []string
+	for _, unit := range m.debugUnits {
+		p.debugNode(unit)
+	}
+	p.spellDebugNodes()
 	const debugVersion, override = "Debug Info Version", 4
 	properties := m.flags
-	if _, given := m.Flag(debugVersion); p.unit != "" && !given {
+	if _, given := m.Flag(debugVersion); p.units != nil && !given {
 		properties = withProperty(properties, debugVersion, "3")
 	}
 	for _, flag := range properties {
@@ -32,7 +36,7 @@ func (p *printer) namedMetadata(m *Module) {
 		}
 	}
 	list := func(name, nodes string) { p.named.WriteString(when(nodes != "", "!"+name+" = !{"+nodes+"}\n")) }
-	list("llvm.dbg.cu", p.unit)
+	list("llvm.dbg.cu", strings.Join(p.units, ", "))
 	list("llvm.module.flags", strings.Join(flags, ", "))
 	list("nvvm.annotations", strings.Join(annotations, ", "))
 }
@@ -89,46 +93,4 @@ func (p *printer) loop(u Unroll) string {
 		hint = p.node(`!{!"llvm.loop.unroll.count", i32 %d}`, u)
 	}
 	return p.selfNode("loop "+hint, ", "+hint)
-}
-
-// startLines gives the function a subprogram if it or any of its instructions has a line, and returns the attachment.
-func (p *printer) startLines(g *Global) string {
-	if p.start = g.loc; p.start == nil {
-		if len(p.f.locs) == 0 {
-			return ""
-		}
-		for p.start = p.f.locs[0]; p.start.InlinedAt != nil; {
-			p.start = p.start.InlinedAt
-		}
-	}
-	if p.unit == "" {
-		p.unit = p.node("distinct !DICompileUnit(language: DW_LANG_C99, file: %s, emissionKind: LineTablesOnly)", p.file(p.start.Scope))
-	}
-	text := p.subprogramText(p.start.Scope, p.start.Line)
-	p.subprogram, p.locs = "!"+strconv.Itoa(p.nodes.add("function "+g.name, text)), map[*Loc]string{}
-	return " !dbg " + p.subprogram
-}
-
-func (p *printer) file(s *Subprogram) string {
-	return p.node("!DIFile(filename: %s, directory: %s)", quote(s.File), quote(s.Directory))
-}
-
-func (p *printer) subprogramText(s *Subprogram, line uint32) string {
-	return fmt.Sprintf("distinct !DISubprogram(name: %s, file: %s, line: %d, type: %s, scopeLine: %d, spFlags: DISPFlagDefinition, unit: %s)",
-		quote(s.Name), p.file(s), line, p.node("!DISubroutineType(types: !{})"), line, p.unit)
-}
-
-func (p *printer) location(loc *Loc) string {
-	if node, known := p.locs[loc]; known {
-		return node
-	}
-	scope := p.subprogram
-	switch {
-	case loc.InlinedAt != nil:
-		scope = p.node("%s", p.subprogramText(loc.Scope, 0)) + ", inlinedAt: " + p.location(loc.InlinedAt)
-	case *loc.Scope != *p.start.Scope:
-		scope = p.node("!DILexicalBlockFile(scope: %s, file: %s, discriminator: 0)", scope, p.file(loc.Scope))
-	}
-	p.locs[loc] = p.node("!DILocation(line: %d, column: %d, scope: %s)", loc.Line, min(loc.Column, math.MaxUint16), scope)
-	return p.locs[loc]
 }

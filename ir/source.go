@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/ptxc/ptxc/internal/debuginfo"
+
 // A Source is one input of the compiler.
 type Source struct {
 	Name string
@@ -25,6 +27,8 @@ type Loc struct {
 type Subprogram struct {
 	Name            string // the linkage name, or else the name
 	Directory, File string
+	// Debug is the lexical block, or the whole subprogram, if debug information was read. Each then has a Subprogram.
+	Debug *debuginfo.Node
 }
 
 // Pos returns where v was read.

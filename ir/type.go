@@ -76,21 +76,18 @@ func Vector(n int, elem Type) Type {
 	if elem < 1<<inlineElemBits && n < 1<<inlineLenBits {
 		return inlineVector | Type(n)<<(kindBits+inlineElemBits) | elem<<kindBits | Type(VectorKind)
 	}
-	return intern(VectorKind, uint64(n), false, []Type{elem})
+	return permanentTypes.intern(VectorKind, uint64(n), false, []Type{elem})
 }
 
 // Array returns the type of n elements of elem.
-func Array(n uint64, elem Type) Type { return intern(ArrayKind, n, false, []Type{elem}) }
+func Array(n uint64, elem Type) Type { return permanentTypes.Array(n, elem) }
 
 // Struct returns the struct type with the given fields.
-func Struct(packed bool, fields ...Type) Type {
-	return intern(StructKind, uint64(len(fields)), packed, fields)
-}
+func Struct(packed bool, fields ...Type) Type { return permanentTypes.Struct(packed, fields...) }
 
 // Func returns a function type.
 func Func(result Type, params []Type, variadic bool) Type {
-	var buf [16]Type
-	return intern(FuncKind, 0, variadic, append(append(buf[:0], result), params...))
+	return permanentTypes.Func(result, params, variadic)
 }
 
 // Kind returns the family of t.

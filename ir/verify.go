@@ -86,6 +86,9 @@ func (c *Verifier) function() {
 	for b := range f.AllBlocks() {
 		c.block(b)
 	}
+	if f.debug != nil {
+		c.debugRecords()
+	}
 }
 
 func (c *Verifier) signature() {

@@ -23,8 +23,8 @@ func CheckedSize(layout *datalayout.Layout, f *ir.Body, v ir.Value, t ir.Type) u
 }
 
 // CanonicalizeAlloca gives the alloca v an alignment and, if its size is fixed, a count of one.
-func CanonicalizeAlloca(layout *datalayout.Layout, f *ir.Body, v ir.Value) {
-	elem := f.ElemType(v)
+func CanonicalizeAlloca(u *pass.Unit, f *ir.Body, v ir.Value) {
+	layout, elem := u.Layout, f.ElemType(v)
 	CheckedSize(layout, f, v, elem)
 	if f.Align(v) == 0 {
 		f.SetAlign(v, layout.PreferredAlign(elem))
@@ -37,7 +37,7 @@ func CanonicalizeAlloca(layout *datalayout.Layout, f *ir.Body, v ir.Value) {
 	if !n.IsUint64() || n.Uint64() > limit.ObjectSize {
 		panic(diag.AtValue(f, v, "alloca of %s elements is larger than the limit of %d bytes", n, uint64(limit.ObjectSize)))
 	}
-	array := ir.Array(n.Uint64(), elem)
+	array := u.Types.Array(n.Uint64(), elem)
 	CheckedSize(layout, f, v, array)
 	f.Replace(v, f.Before(v).Alloca(f.Type(v), array, f.Const(ir.I32, 1), f.Align(v)))
 }

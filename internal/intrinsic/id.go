@@ -98,5 +98,8 @@ const (
 // IsKept reports whether the readers leave a call to the intrinsic as it is.
 func (id ID) IsKept() bool { return id >= Trap }
 
+// IsDebugRecord reports whether the intrinsic says where a variable of the user's program is.
+func (id ID) IsDebugRecord() bool { return DebugDeclare <= id && id <= DebugAssign }
+
 // IsFact reports whether the intrinsic only states a fact, so that removing it is always right.
 func (id ID) IsFact() bool { return LifetimeStart <= id && id <= DeclareScope }

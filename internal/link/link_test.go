@@ -58,7 +58,7 @@ func TestStrongestWinsInEitherOrder(t *testing.T) {
 	for i, stronger := range rising {
 		for _, weaker := range rising[:i] {
 			for _, texts := range [][]string{{weaker, stronger}, {stronger, weaker}} {
-				m, err := link.Modules(modules(t, texts...)...)
+				m, err := link.Modules(nil, modules(t, texts...)...)
 				expect(t, m, err, stronger)
 			}
 		}
@@ -122,7 +122,7 @@ func TestModules(t *testing.T) {
 		{"appended types", "@l = appending global [1 x i8] undef", "@l = appending global [1 x i16] undef", "b.ll:1:1: error: @l is a variable of type [1 x i16] here, and cannot"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			m, err := link.Modules(modules(t, test.a, test.b)...)
+			m, err := link.Modules(nil, modules(t, test.a, test.b)...)
 			expect(t, m, err, test.want)
 		})
 	}
@@ -130,7 +130,7 @@ func TestModules(t *testing.T) {
 
 func TestOneModuleIsReturned(t *testing.T) {
 	only := irtest.Parse(t, "@g = global i8 0")
-	if m, err := link.Modules(only); m != only || err != nil {
+	if m, err := link.Modules(nil, only); m != only || err != nil {
 		t.Errorf("got %p, %v", m, err)
 	}
 }

@@ -10,12 +10,13 @@ import (
 )
 
 // Modules joins one or more modules into a new one, and does not change them. A single module is returned as it is.
-func Modules(mods ...*ir.Module) (linked *ir.Module, err error) {
+// Any new types get the given owner.
+func Modules(types *ir.TypeOwner, mods ...*ir.Module) (linked *ir.Module, err error) {
 	if len(mods) == 1 {
 		return mods[0], nil
 	}
 	defer diag.Catch(&err)
-	l := &linker{module: header(mods), symbols: map[string]*symbol{}, copies: map[*ir.Global]*ir.Global{}}
+	l := &linker{types: types, module: header(mods), symbols: map[string]*symbol{}, copies: map[*ir.Global]*ir.Global{}}
 	l.layout = layoutOf(mods)
 	for _, m := range mods {
 		for _, g := range m.Globals() {
@@ -33,6 +34,7 @@ func Modules(mods ...*ir.Module) (linked *ir.Module, err error) {
 
 type linker struct {
 	module  *ir.Module
+	types   *ir.TypeOwner
 	layout  *datalayout.Layout
 	symbols map[string]*symbol
 	order   []*symbol
@@ -73,6 +75,9 @@ func header(mods []*ir.Module) *ir.Module {
 			if _, given := linked.Flag(flag.Key); !given {
 				linked.SetFlag(flag.Key, flag.Value)
 			}
+		}
+		for _, unit := range m.DebugUnits() {
+			linked.AddDebugUnit(unit)
 		}
 		for _, named := range m.NamedTypes() {
 			linked.NameType(named.Name, named.Type)
@@ -202,7 +207,7 @@ func (l *linker) concatenate(linked *ir.Global, s *symbol) {
 			elements = append(elements, f.CopyConstant(part, element))
 		}
 	}
-	linked.SetType(ir.Array(uint64(len(elements)), s.chosen.Type().Elem()))
+	linked.SetType(l.types.Array(uint64(len(elements)), s.chosen.Type().Elem()))
 	f.SetRoot(f.Aggregate(linked.Type(), elements...))
 	linked.SetBody(f)
 }

@@ -101,7 +101,7 @@ func compatible(layout *datalayout.Layout, chosen, other *ir.Global) bool {
 	case s == t || !chosen.IsDefined():
 		return true
 	case isCode(other): // C can declare a function without its parameters
-		return !other.IsDefined() && t == ir.Func(s.Result(), nil, true)
+		return !other.IsDefined() && t.Result() == s.Result() && len(t.Params()) == 0 && t.IsVariadic()
 	case other.Linkage() == ir.Common && chosen.Linkage() == ir.Common, !t.IsSized():
 		return true
 	}

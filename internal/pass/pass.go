@@ -48,6 +48,7 @@ func Names(passes []Pass) []string {
 type Unit struct {
 	Context context.Context
 	Module  *ir.Module
+	Types   *ir.TypeOwner // for the types that depend on the input, so that they go with the compilation
 	Layout  *datalayout.Layout
 	Spaces  analysis.Spaces // what the target's address spaces mean; nil if nothing
 	Level   int

@@ -10,7 +10,7 @@ import (
 const bitcodePerJob = 16 << 10
 
 func readBitcode(source *ir.Source, data []byte, opts Options) (*ir.Module, error) {
-	m, err := bitcode.Read(source, data)
+	m, err := bitcode.Read(opts.input(source), data)
 	if err != nil || opts.Lazy {
 		return m, err
 	}

@@ -79,7 +79,7 @@ func check(t *testing.T, checks, output string) {
 func TestFacts(t *testing.T) {
 	want := printed(t, withFacts, read.Options{Reader: read.Native})
 	check(t, withFacts, want)
-	linked, err := link.Modules(irtest.Parse(t, withFacts), irtest.Parse(t, "; nothing"))
+	linked, err := link.Modules(nil, irtest.Parse(t, withFacts), irtest.Parse(t, "; nothing"))
 	if err != nil {
 		t.Fatal(err)
 	}

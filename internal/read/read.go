@@ -11,7 +11,9 @@ import (
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/bitcode"
+	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/llir"
+	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/internal/read/text"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -34,6 +36,17 @@ type Options struct {
 	Jobs int
 	// Lazy defers each body until it is loaded. Text is then always read by ptxc's own reader.
 	Lazy bool
+	// Types owns the types of the module. If it is nil they are kept for good.
+	Types *ir.TypeOwner
+	// Debug, unless it is nil, asks for variables, types and lexical blocks as well as lines. It serves one input.
+	Debug *Debug
+}
+
+// Debug collects the warning about malformed debug information.
+type Debug = metadata.Debug
+
+func (opts Options) input(source *ir.Source) build.Input {
+	return build.Input{Source: source, Types: opts.Types, Debug: opts.Debug}
 }
 
 // Module reads text or bitcode. The module keeps data, which must not change afterwards.
@@ -58,18 +71,19 @@ func Module(name string, data []byte, opts Options) (*ir.Module, error) {
 }
 
 func readText(source *ir.Source, opts Options) (*ir.Module, error) {
+	in := opts.input(source)
 	if opts.Lazy {
-		return text.ReadLazily(source)
+		return text.ReadLazily(in)
 	}
-	m, dialect, err := text.Read(opts.Context, source, opts.Jobs)
+	m, dialect, err := text.Read(opts.Context, in, opts.Jobs)
 	if err != nil {
 		return nil, err
 	}
 	switch {
 	case opts.Reader == LLIR:
-		return llir.Parse(opts.Context, m, dialect)
-	case opts.Reader == Auto && dialect.TypedPointers && len(source.Text) <= largestForLLIR:
-		if parsed, err := llir.Parse(opts.Context, m, dialect); err == nil {
+		return llir.Parse(opts.Context, in, m, dialect)
+	case opts.Reader == Auto && opts.Debug == nil && dialect.TypedPointers && len(source.Text) <= largestForLLIR:
+		if parsed, err := llir.Parse(opts.Context, in, m, dialect); err == nil {
 			return parsed, nil
 		}
 	}
@@ -81,4 +95,6 @@ func readText(source *ir.Source, opts Options) (*ir.Module, error) {
 const largestForLLIR = 256 << 10
 
 // FromLLIR converts a module that a Go program built in memory. It does not change the module.
-func FromLLIR(ctx context.Context, m *ll.Module) (*ir.Module, error) { return llir.Convert(ctx, m) }
+func FromLLIR(m *ll.Module, opts Options) (*ir.Module, error) {
+	return llir.Convert(cmp.Or(opts.Context, context.Background()), m, opts.input(nil))
+}

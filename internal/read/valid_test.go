@@ -93,6 +93,9 @@ var spellings = []struct {
 	{name: "no space before the x of a type",
 		text:  `@g = global [2x <4x i8>] zeroinitializer`,
 		plain: `@g = global [2 x <4 x i8>] zeroinitializer`},
+	{name: "constant offsets of zero",
+		text:  `declare void @g() define void @f() { call void getelementptr inbounds (i8, ptr @g, i64 0)() ret void }`,
+		plain: `declare void @g() define void @f() { call void @g() ret void }`},
 	{name: "odd suffixes",
 		text: `define float @f(float %x, ptr %p) { %y = call float @llvm.sqrt.float(float %x)
 			%z = call float @llvm.fabs.f64.1(float %y) call void @llvm.memset.any(ptr %p, i8 0, i32 4, i1 false) ret float %z }`,

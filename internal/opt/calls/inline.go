@@ -135,11 +135,7 @@ func (in *inliner) passArguments() {
 func (in *inliner) splitBefore(v ir.Value) {
 	f := in.f
 	head, tail := f.BlockOf(v), f.NewBlock()
-	for v != ir.None {
-		next := f.Next(v)
-		f.Insert(v, tail, ir.None)
-		v = next
-	}
+	f.Splice(v, f.Last(head), tail)
 	// Calls are inlined from the last, so a later split moves only a jump into a callee, where no phi can be.
 	if in.tails = dense.Extend(in.tails, f.NumBlocks()); in.tails[head] == ir.NoBlock {
 		in.tails[head] = tail

@@ -70,9 +70,9 @@ func (s *flow) mergeChains() bool {
 			tail := f.Succs(head)[0]
 			f.Remove(f.Last(head))
 			for v := range f.Instrs(tail) {
-				f.Insert(v, head, ir.None)
+				f.Splice(v, v, head)
 				if f.Op(v) == ir.OpAlloca {
-					edit.CanonicalizeAlloca(s.w.Layout, f, v)
+					edit.CanonicalizeAlloca(s.w.Unit, f, v)
 				}
 			}
 			f.RemoveBlock(tail)

@@ -50,7 +50,7 @@ func SCCP(w *pass.Worker, f *ir.Body) {
 	}
 	for v := range f.Instrs(ir.Entry) {
 		if f.Op(v) == ir.OpAlloca {
-			edit.CanonicalizeAlloca(w.Layout, f, v)
+			edit.CanonicalizeAlloca(w.Unit, f, v)
 		}
 	}
 	if pruned {

@@ -18,7 +18,7 @@ func Canonicalize(w *pass.Worker, f *ir.Body) {
 		case op == ir.OpGEP:
 			f.Replace(v, expandGEP(w.Layout, f, v))
 		case op == ir.OpAlloca:
-			edit.CanonicalizeAlloca(w.Layout, f, v)
+			edit.CanonicalizeAlloca(w.Unit, f, v)
 		case op.HasAccess() && op != ir.OpFence:
 			stateAlignment(w.Layout, f, v)
 		case op == ir.OpBitcast || op == ir.OpAddrSpaceCast:

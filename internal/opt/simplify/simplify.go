@@ -146,7 +146,7 @@ func (s *simplifier) rewrite(v ir.Value) ir.Value {
 	case ir.OpStore, ir.OpMemCpy, ir.OpMemMove, ir.OpMemSet:
 		s.dropIdleWrite(v)
 	case ir.OpAlloca:
-		edit.CanonicalizeAlloca(s.w.Layout, f, v)
+		edit.CanonicalizeAlloca(s.w.Unit, f, v)
 		s.uses = dense.Extend(s.uses, f.NumValues())
 	case ir.OpCondBr:
 		s.branch(v, args[0])

@@ -16,6 +16,7 @@ import (
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/internal/read/bitcode"
+	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
@@ -34,7 +35,7 @@ func fixture(t testing.TB, name string) []byte {
 
 func open(t testing.TB, data []byte) *ir.Module {
 	t.Helper()
-	m, err := bitcode.Read(&ir.Source{Name: "in.bc"}, data)
+	m, err := bitcode.Read(build.Input{Source: &ir.Source{Name: "in.bc"}}, data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,6 +58,7 @@ func (d *decoder) finishCall(attrs uint64, flags ir.Flags, hasType bool) slot {
 		call.Op, call.Site = ir.OpCall, d.arguments(key)
 		d.args = append(d.args, target)
 	}
+	d.lastCallee = callee
 	d.applyBundles(callee)
 	call.Args = d.args
 	v := must(d.scratch.Call(d.b, &call))

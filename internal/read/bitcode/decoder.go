@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
@@ -36,8 +37,9 @@ type decoder struct {
 	args       []ir.Value
 	targets    []ir.Block
 
-	metadataArgs []uint64   // those arguments of a call that are metadata
-	bundles      []operands // of the call that comes next
+	metadataArgs []uint64     // those arguments of a call that are metadata
+	lastCallee   intrinsic.ID // of the last instruction
+	bundles      []operands   // of the call that comes next
 }
 
 // A span is what one instruction of the bitcode became: those in a block from first to last. There may be none.

@@ -9,6 +9,8 @@ import (
 // A fault says why the input cannot be read. It is raised with panic, and given its place by catch.
 type fault string
 
+func (f fault) Error() string { return string(f) }
+
 func refuse(format string, args ...any) fault { return fault(fmt.Sprintf(format, args...)) }
 
 func damaged(format string, args ...any) fault { return "damaged bitcode: " + refuse(format, args...) }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -131,7 +132,7 @@ func TestFaults(t *testing.T) {
 		{"newer instruction", withBody(one, rec(200)), "unknown code 200"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			m, err := Read(&ir.Source{Name: "in.bc"}, test.data)
+			m, err := Read(build.Input{Source: &ir.Source{Name: "in.bc"}}, test.data)
 			if err == nil {
 				_, err = m.Globals()[0].Load()
 			}
@@ -146,7 +147,7 @@ func TestSharedConstantsAreBounded(t *testing.T) {
 	const variables = 200
 	items := []item{block(typeBlock, rec(typeVector, limit.VectorLanes, 1), rec(typeInt, 8))}
 	items = append(items, slices.Repeat([]item{rec(moduleVariable, 0, 2, variables+1, 0)}, variables)...)
-	m, err := Read(&ir.Source{}, moduleOf(append(items, block(constantsBlock, rec(constSetType, 0), rec(constInt, 2)))...))
+	m, err := Read(build.Input{Source: &ir.Source{}}, moduleOf(append(items, block(constantsBlock, rec(constSetType, 0), rec(constInt, 2)))...))
 	for i := 0; err == nil && i < variables; i++ {
 		_, err = m.Globals()[i].Load()
 	}
@@ -158,7 +159,7 @@ func TestSharedConstantsAreBounded(t *testing.T) {
 func TestOnlyWhatIsUsedIsJudged(t *testing.T) {
 	types := block(typeBlock, rec(typeVoid), rec(typeFunction, 0, 0), rec(typePPCFP128))
 	function := rec(moduleFunction, 1, 0, 0, 0)
-	m, err := Read(&ir.Source{}, moduleOf(types, function, function,
+	m, err := Read(build.Input{Source: &ir.Source{}}, moduleOf(types, function, function,
 		block(functionBlock, rec(200)), block(functionBlock, rec(funcBlocks, 1), rec(instRet))))
 	if err != nil {
 		t.Fatal(err)
@@ -181,7 +182,7 @@ func TestAbbreviationWithTwoArrays(t *testing.T) {
 			w.fixed(uint64(e)<<1, 4)
 		}
 	}
-	if _, err := Read(&ir.Source{}, moduleOf(define)); err != nil {
+	if _, err := Read(build.Input{Source: &ir.Source{}}, moduleOf(define)); err != nil {
 		t.Errorf("defining it gives %v", err)
 	}
 	const wider = 3 // room for the number of an abbreviation

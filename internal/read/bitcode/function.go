@@ -2,54 +2,57 @@ package bitcode
 
 import (
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // The records of a function.
 const (
-	funcBlocks         = 1
-	instBinary         = 2
-	instCast           = 3
-	instExtractElement = 6
-	instInsertElement  = 7
-	instShuffle        = 8
-	instOldCompare     = 9
-	instRet            = 10
-	instBr             = 11
-	instSwitch         = 12
-	instInvoke         = 13
-	instUnreachable    = 15
-	instPhi            = 16
-	instAlloca         = 19
-	instLoad           = 20
-	instVAArg          = 23
-	instExtractValue   = 26
-	instInsertValue    = 27
-	instCompare        = 28
-	instSelect         = 29
-	instIndirectBr     = 31
-	funcSameLoc        = 33
-	instCall           = 34
-	funcLoc            = 35
-	instFence          = 36
-	instOldAtomicRMW   = 38
-	instResume         = 39
-	instAtomicLoad     = 41
-	instGEP            = 43
-	instStore          = 44
-	instAtomicStore    = 45
-	instCmpXchg        = 46
-	instLandingPad     = 47
-	instCleanupRet     = 48
-	instCatchSwitch    = 52
-	funcOperandBundle  = 55
-	instUnary          = 56
-	instCallBr         = 57
-	instFreeze         = 58
-	instAtomicRMW      = 59
-	funcAddressUsers   = 60
-	funcFirstDebug     = 61
-	funcLastDebug      = 66
+	funcBlocks           = 1
+	instBinary           = 2
+	instCast             = 3
+	instExtractElement   = 6
+	instInsertElement    = 7
+	instShuffle          = 8
+	instOldCompare       = 9
+	instRet              = 10
+	instBr               = 11
+	instSwitch           = 12
+	instInvoke           = 13
+	instUnreachable      = 15
+	instPhi              = 16
+	instAlloca           = 19
+	instLoad             = 20
+	instVAArg            = 23
+	instExtractValue     = 26
+	instInsertValue      = 27
+	instCompare          = 28
+	instSelect           = 29
+	instIndirectBr       = 31
+	funcSameLoc          = 33
+	instCall             = 34
+	funcLoc              = 35
+	instFence            = 36
+	instOldAtomicRMW     = 38
+	instResume           = 39
+	instAtomicLoad       = 41
+	instGEP              = 43
+	instStore            = 44
+	instAtomicStore      = 45
+	instCmpXchg          = 46
+	instLandingPad       = 47
+	instCleanupRet       = 48
+	instCatchSwitch      = 52
+	funcOperandBundle    = 55
+	instUnary            = 56
+	instCallBr           = 57
+	instFreeze           = 58
+	instAtomicRMW        = 59
+	funcAddressUsers     = 60
+	funcDebugValue       = 61
+	funcDebugDeclare     = 62
+	funcDebugSimpleValue = 64
+	funcLastDebug        = 66
 )
 
 // function decodes the block of a function, whose parameters have the given types.
@@ -109,7 +112,11 @@ func (d *decoder) functionRecord(mostRecords uint64) {
 		d.applyLoc()
 	case code == funcOperandBundle:
 		d.bundles = append(d.bundles, d.localConstants.kept.keep(d.r.operands))
-	case code == funcAddressUsers, funcFirstDebug <= code && code <= funcLastDebug:
+	case code == funcAddressUsers:
+	case funcDebugValue <= code && code <= funcLastDebug:
+		if d.Debug != nil {
+			d.debugRecord()
+		}
 	default:
 		d.readInstruction()
 	}
@@ -130,6 +137,9 @@ func (d *decoder) applyLoc() {
 	if len(d.instrs) == 0 {
 		return
 	}
+	if d.Debug != nil {
+		d.debugCall()
+	}
 	s := d.instrs[len(d.instrs)-1]
 	for v := s.last; v >= s.first; v = d.f.Prev(v) {
 		d.f.SetLoc(v, d.loc)
@@ -141,7 +151,7 @@ func (d *decoder) readInstruction() {
 		panic(damaged("an instruction follows the last block"))
 	}
 	first := ir.Value(d.f.NumValues())
-	d.b = d.f.AtEnd(d.block).At(d.pos)
+	d.b, d.lastCallee = d.f.AtEnd(d.block).At(d.pos), intrinsic.None
 	if s := d.instruction(); s.value != ir.None && d.f.Type(s.value) != ir.Void {
 		d.define(s.value, s.pointee)
 	}

@@ -11,30 +11,51 @@ import (
 
 // The records of a block of metadata.
 const (
-	metaString         = 1
-	metaValue          = 2
-	metaTuple          = 3
-	metaName           = 4
-	metaDistinctTuple  = 5
-	metaKind           = 6
-	metaLocation       = 7
-	metaNamedList      = 10
-	metaFile           = 16
-	metaSubprogram     = 21
-	metaLexicalBlock   = 22
-	metaLexicalFile    = 23
-	metaStrings        = 35
-	metaDeclAttachment = 36
-	metaIndexOffset    = 38
-	metaIndex          = 39
+	metaString           = 1
+	metaValue            = 2
+	metaTuple            = 3
+	metaName             = 4
+	metaDistinctTuple    = 5
+	metaKind             = 6
+	metaLocation         = 7
+	metaNamedList        = 10
+	metaSubrange         = 13
+	metaEnumerator       = 14
+	metaBasicType        = 15
+	metaFile             = 16
+	metaDerivedType      = 17
+	metaCompositeType    = 18
+	metaSubroutineType   = 19
+	metaCompileUnit      = 20
+	metaSubprogram       = 21
+	metaLexicalBlock     = 22
+	metaLexicalFile      = 23
+	metaNamespace        = 24
+	metaTemplateType     = 25
+	metaTemplateValue    = 26
+	metaGlobalVariable   = 27
+	metaLocalVariable    = 28
+	metaExpression       = 29
+	metaImportedEntity   = 31
+	metaModule           = 32
+	metaStrings          = 35
+	metaDeclAttachment   = 36
+	metaGlobalExpression = 37
+	metaIndexOffset      = 38
+	metaIndex            = 39
+	metaLabel            = 40
+	metaStringType       = 41
+	metaCommonBlock      = 44
+	metaArgList          = 46
 )
 
 // A metadataTable holds the nodes of the module, or those of one function, whose numbers follow.
 // Operands name a node by its number plus one, and so do the methods here: 0 is null.
 type metadataTable struct {
-	outer *metadataTable
-	nodes []node
-	kept  arena
+	outer    *metadataTable
+	nodes    []node
+	kept     arena
+	keepsAll bool // debug information is wanted
 }
 
 type node struct {
@@ -44,22 +65,8 @@ type node struct {
 	operands
 }
 
-// A shape says where a node of debug information has the fields that matter.
-type shape struct {
-	name   string
-	fields []string // after the first operand, which holds flags
-}
-
-var shapes = [...]shape{
-	metaLocation:     {"DILocation", []string{"line", "column", "scope", "inlinedAt"}},
-	metaFile:         {"DIFile", []string{"filename", "directory"}},
-	metaSubprogram:   {"DISubprogram", []string{"scope", "name", "linkageName", "file", "line"}},
-	metaLexicalBlock: {"DILexicalBlock", []string{"scope", "file"}},
-	metaLexicalFile:  {"DILexicalBlockFile", []string{"scope", "file"}},
-}
-
 func (t *metadataTable) reset(outer *metadataTable) {
-	*t = metadataTable{outer, t.nodes[:0], t.kept[:0]}
+	*t = metadataTable{outer, t.nodes[:0], t.kept[:0], outer.keepsAll}
 }
 
 // add keeps the operands only of those nodes that compilation may look at.
@@ -73,10 +80,16 @@ func (t *metadataTable) add(r *record) {
 	case metaValue, metaTuple, metaDistinctTuple:
 		t.push(r.code, "", r.operands)
 	case metaLocation, metaFile, metaSubprogram, metaLexicalBlock, metaLexicalFile:
-		r.next()
-		t.push(r.code, "", r.take(uint64(len(shapes[r.code].fields))))
+		const forLines = 6 // as far as the line of a subprogram
+		if !t.keepsAll {
+			r.operands = r.operands[:min(len(r.operands), forLines)]
+		}
+		t.push(r.code, "", r.operands)
 	default:
-		t.push(r.code, "", nil)
+		if !t.keepsAll {
+			r.operands = nil
+		}
+		t.push(r.code, "", r.operands)
 	}
 }
 
@@ -140,7 +153,7 @@ func (t *metadataTable) reference(ref uint64) *metadata.Node {
 
 // reader returns what interprets the nodes of t, which may name the constants of the file and those of local.
 func (t *metadataTable) reader(f *file, local *constantTable) metadata.Reader {
-	return metadata.Reader{Source: f.module.Source(), Load: metadataLoader{t, f, local}.load}
+	return metadata.Reader{Source: f.Source, Debug: f.Debug, Load: metadataLoader{t, f, local}.load}
 }
 
 type metadataLoader struct {
@@ -157,23 +170,7 @@ func (l metadataLoader) load(shared *metadata.Node, list []metadata.Operand) (st
 		}
 		return "", list
 	}
-	if n.code >= uint64(len(shapes)) {
-		return "", list
-	}
-	for i, name := range shapes[n.code].fields {
-		var operand metadata.Operand
-		switch {
-		case name == "line" || name == "column":
-			operand = metadata.Operand{Kind: metadata.Int, Int: n.at(i)}
-		case name == "scope" && n.code == metaLocation: // it cannot be null, so it has no one added
-			operand = l.operand(n.at(i) + 1)
-		default:
-			operand = l.operand(n.at(i))
-		}
-		operand.Field = name
-		list = append(list, operand)
-	}
-	return shapes[n.code].name, list
+	return l.specialised(n, list)
 }
 
 func (l metadataLoader) operand(ref uint64) metadata.Operand {
@@ -202,9 +199,9 @@ func (l metadataLoader) constant(id uint64) metadata.Operand {
 		case e.code == constCast:
 			id = e.at(2)
 			continue
-		case e.code == constInt || e.code == constNull:
-			if t := element(f.types, e.typeID, "type").typ; t.IsInt() && t.Bits() <= 64 {
-				return metadata.Operand{Kind: metadata.Int, Int: uint64(signed(e.at(0))) & (1<<t.Bits() - 1)}
+		case e.code == constInt || e.code == constNull || e.code == constWideInt && len(e.operands) == 1:
+			if t := element(f.types, e.typeID, "type").typ; t.IsInt() {
+				return metadata.Integer(t, uint64(signed(e.at(0)))&(1<<t.Bits()-1))
 			}
 		}
 		break
@@ -219,12 +216,15 @@ func (f *file) readMetadata() {
 		refs operands
 	}
 	var lists []namedList
+	var attachments []operands
 	var name string
 	for _, block := range append(f.metadataBlocks, f.blocks[metadataKindBlock]) {
 		for r := range block.records(&f.record) {
 			switch {
 			case r.code == metaKind:
 				f.addKind(r.next(), r)
+			case r.code == metaDeclAttachment && f.Debug != nil:
+				attachments = append(attachments, f.kept.keep(r.operands))
 			case r.code == metaName:
 				name = r.text()
 			case r.code == metaNamedList && metadata.Meaning(name) != nil:
@@ -241,6 +241,15 @@ func (f *file) readMetadata() {
 			list.refs[i]++
 		}
 		metadata.Meaning(list.name)(&reader, f.module, &tuples.push(metaTuple, "", list.refs).shared)
+	}
+	for _, o := range attachments { // a global, and then pairs of a kind and a node
+		g := element(f.symbols, o.next(), "global").global
+		for len(o) > 0 {
+			kind, node := *element(f.kinds, o.next(), "kind of metadata"), f.metadata.reference(o.next()+1)
+			if kind == "dbg" && g != nil {
+				reader.DescribeVariable(g, node)
+			}
+		}
 	}
 }
 

@@ -63,9 +63,10 @@ func Is(data []byte) bool {
 
 // Read opens the module in data, which must not change afterwards. All bodies are deferred: loading one verifies it,
 // gives it in compact form, and sets the line of its function.
-func Read(source *ir.Source, data []byte) (_ *ir.Module, err error) {
-	defer catch(&err, func(message string) *diag.Diagnostic { return diag.At(source, 0, "%s", message) })
-	f := &file{module: ir.NewModule(source)}
+func Read(in build.Input, data []byte) (_ *ir.Module, err error) {
+	defer catch(&err, func(message string) *diag.Diagnostic { return diag.At(in.Source, 0, "%s", message) })
+	f := &file{Input: in, module: ir.NewModule(in.Source)}
+	f.metadata.keepsAll = in.Debug != nil
 	f.budget.Store(limit.Unpacked + limit.UnpackedPerByte*int64(len(data)))
 	f.scanFile(unwrap(data))
 	f.readTypes()
@@ -87,6 +88,7 @@ func Read(source *ir.Source, data []byte) (_ *ir.Module, err error) {
 
 // A file holds the tables of a module that its bodies refer to. They do not change once it is open.
 type file struct {
+	build.Input
 	module  *ir.Module
 	version uint64
 	record  record

@@ -89,7 +89,7 @@ func (f *file) resolveType(id uint64, depth int) *typeEntry {
 		e.refusal = cmp.Or(e.refusal, m.refusal)
 	}
 	if e.refusal = cmp.Or(e.refusal, build.CheckMembers(e.size)); e.refusal == nil {
-		if e.typ, e.refusal = e.build(members); e.refusal != nil {
+		if e.typ, e.refusal = e.build(f.Types, members); e.refusal != nil {
 			e.typ = ir.Void
 		}
 	}
@@ -118,7 +118,7 @@ var plainTypes = [...]ir.Type{
 
 var foreignTypes = [...]string{typeX86FP80: "x86_fp80", typePPCFP128: "ppc_fp128", typeX86MMX: "x86_mmx", typeX86AMX: "x86_amx"}
 
-func (e *typeEntry) build(members []ir.Type) (ir.Type, error) {
+func (e *typeEntry) build(owner *ir.TypeOwner, members []ir.Type) (ir.Type, error) {
 	switch first := e.operands.at(0); e.code {
 	case typeVoid, typeFloat, typeDouble, typeLabel, typeOpaque, typeHalf, typeFP128, typeMetadata, typeToken, typeBFloat:
 		return plainTypes[e.code], nil
@@ -134,14 +134,14 @@ func (e *typeEntry) build(members []ir.Type) (ir.Type, error) {
 		}
 		return build.VectorType(first, members[0])
 	case typeArray:
-		return build.ArrayType(first, members[0])
+		return build.ArrayType(owner, first, members[0])
 	case typeStruct, typeNamedStruct:
-		return build.StructType(first != 0, members)
+		return build.StructType(owner, first != 0, members)
 	case typeFunction:
 		if len(members) == 0 {
 			panic(errShortRecord)
 		}
-		return build.FuncType(members[0], members[1:], first != 0)
+		return build.FuncType(owner, members[0], members[1:], first != 0)
 	case typeX86FP80, typePPCFP128, typeX86MMX, typeX86AMX:
 		return ir.Void, fmt.Errorf("the type %s is not supported on a GPU", foreignTypes[e.code])
 	case typeTarget:

@@ -88,8 +88,8 @@ func packed(f *ir.Body, t ir.Type, image string) ir.Value {
 }
 
 // String returns an array of i8.
-func String(f *ir.Body, bytes string) ir.Value {
-	t := ir.Array(uint64(len(bytes)), ir.I8)
+func String(owner *ir.TypeOwner, f *ir.Body, bytes string) ir.Value {
+	t := owner.Array(uint64(len(bytes)), ir.I8)
 	if f.Owner().Kind() != ir.Function {
 		return packed(f, t, bytes)
 	}

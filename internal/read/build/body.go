@@ -9,8 +9,16 @@ import (
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
 )
+
+// An Input says what a reader reads, and how.
+type Input struct {
+	Source *ir.Source
+	Types  *ir.TypeOwner   // nil keeps them for good
+	Debug  *metadata.Debug // nil if only lines are wanted
+}
 
 // A Body builds one body after another in the same storage. The zero value is ready.
 type Body struct {

@@ -74,10 +74,14 @@ func Shuffle(b ir.Builder, x, y, mask ir.Value) (ir.Value, error) {
 	return b.Op(ir.OpShuffle, lanes.WithScalar(from.Elem()), 0, x, y, mask), nil
 }
 
-// GEP adds a getelementptr.
+// GEP adds a getelementptr. A constant one with offsets of zero, as Zig puts round every address, gives its pointer.
 func GEP(b ir.Builder, elem ir.Type, flags ir.Flags, operands []ir.Value) (ir.Value, error) {
 	if t := b.Body().Type(operands[0]); !t.Scalar().IsPointer() {
 		return ir.None, fmt.Errorf("getelementptr needs a pointer, not %s", t)
+	}
+	moves := func(index ir.Value) bool { return !b.Body().IsZero(index) || !b.Body().Type(index).IsInt() }
+	if b.Block() == ir.NoBlock && !slices.ContainsFunc(operands[1:], moves) {
+		return operands[0], nil
 	}
 	return b.GEP(elem, flags, operands...), nil
 }

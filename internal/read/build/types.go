@@ -66,24 +66,24 @@ func VectorType(n uint64, elem ir.Type) (ir.Type, error) {
 }
 
 // ArrayType checks and returns an array type.
-func ArrayType(n uint64, elem ir.Type) (ir.Type, error) {
+func ArrayType(owner *ir.TypeOwner, n uint64, elem ir.Type) (ir.Type, error) {
 	if err := checkMember(elem); err != nil {
 		return ir.Void, err
 	}
 	if n > limit.ObjectSize {
 		return ir.Void, tooLarge()
 	}
-	return checkSize(ir.Array(n, elem))
+	return checkSize(owner.Array(n, elem))
 }
 
 // StructType checks and returns a struct type.
-func StructType(packed bool, fields []ir.Type) (ir.Type, error) {
+func StructType(owner *ir.TypeOwner, packed bool, fields []ir.Type) (ir.Type, error) {
 	for _, field := range fields {
 		if err := checkMember(field); err != nil {
 			return ir.Void, err
 		}
 	}
-	return checkSize(ir.Struct(packed, fields...))
+	return checkSize(owner.Struct(packed, fields...))
 }
 
 func checkMember(t ir.Type) error {
@@ -115,7 +115,7 @@ func checkSize(t ir.Type) (ir.Type, error) {
 }
 
 // FuncType checks and returns a function type.
-func FuncType(result ir.Type, params []ir.Type, variadic bool) (ir.Type, error) {
+func FuncType(owner *ir.TypeOwner, result ir.Type, params []ir.Type, variadic bool) (ir.Type, error) {
 	if result.Kind() == ir.FuncKind || result == ir.Label || result == ir.Metadata {
 		return ir.Void, fmt.Errorf("a function cannot return %s", result)
 	}
@@ -129,5 +129,5 @@ func FuncType(result ir.Type, params []ir.Type, variadic bool) (ir.Type, error) 
 	if heaviest > limit.ValueScalars {
 		return ir.Void, fmt.Errorf("a parameter or a result holds more scalars than the limit of %d", limit.ValueScalars)
 	}
-	return ir.Func(result, params, variadic), nil
+	return owner.Func(result, params, variadic), nil
 }

@@ -58,6 +58,8 @@ func (c *converter) facts(b ir.Builder, callee intrinsic.ID, call *ll.InstCall) 
 			}
 			build.AssumeBundle(b, bundle.Tag, operands)
 		}
+	case callee.IsDebugRecord() && c.Debug != nil:
+		c.debugCall(b, callee, call)
 	case callee == intrinsic.DeclareScope && len(call.Args) == 1:
 		c.metadata.DeclareScopes(b, c.nodeArgument(call.Args[0]))
 	}
@@ -104,7 +106,7 @@ func (c *converter) impliedSignature(result types.Type, args []ir.Value) ir.Type
 	for i, arg := range args {
 		params[i] = c.f.Type(arg)
 	}
-	t, err := build.FuncType(c.typ(result), params, false)
+	t, err := build.FuncType(c.Types, c.typ(result), params, false)
 	c.check(err)
 	return t
 }

@@ -144,6 +144,11 @@ func (c *converter) define(d declaration) {
 	c.within = "@" + d.name
 	switch from := d.from.(type) {
 	case *ll.Global:
+		for _, attachment := range from.Metadata {
+			if attachment.Name == "dbg" {
+				c.metadata.DescribeVariable(g, c.node(attachment.Node))
+			}
+		}
 		if from.Init == nil {
 			return
 		}

@@ -27,6 +27,7 @@ import (
 
 // A converter refuses a module by panicking with a diagnostic.
 type converter struct {
+	build.Input
 	module  *ir.Module
 	globals map[constant.Constant]*ir.Global
 	types   map[types.Type]convertedType
@@ -49,18 +50,21 @@ type converter struct {
 }
 
 // Convert returns the module that m describes, with all bodies verified and compact. It does not change m.
-func Convert(ctx context.Context, m *ll.Module) (*ir.Module, error) { return convert(ctx, m, nil) }
+// It supplies the source itself.
+func Convert(ctx context.Context, m *ll.Module, in build.Input) (*ir.Module, error) {
+	return convert(ctx, m, in, nil)
+}
 
 // convert declares the globals in the order of their namesakes in model, if that is not nil.
-func convert(ctx context.Context, m *ll.Module, model *ir.Module) (_ *ir.Module, err error) {
+func convert(ctx context.Context, m *ll.Module, in build.Input, model *ir.Module) (_ *ir.Module, err error) {
 	c := &converter{
+		Input:   in,
 		globals: map[constant.Constant]*ir.Global{}, types: map[types.Type]convertedType{},
 		nodes: map[md.MDNode]*metadata.Node{}, places: new(places),
 	}
-	source := &ir.Source{Name: "llir module", Locate: c.places.locate}
-	c.module, c.metadata = ir.NewModule(source), metadata.Reader{Source: source, Load: c.loadNode}
-	defer build.Catch(source, &err)
-	defer c.blameNil()
+	c.Source = &ir.Source{Name: "llir module", Locate: c.places.locate}
+	c.module, c.metadata = ir.NewModule(c.Source), metadata.Reader{Source: c.Source, Debug: in.Debug, Load: c.loadNode}
+	defer c.catch(&err)
 	if m == nil {
 		return nil, c.errorf("the module is nil")
 	}
@@ -76,14 +80,17 @@ func convert(ctx context.Context, m *ll.Module, model *ir.Module) (_ *ir.Module,
 	return c.module, build.FinishModule(c.module)
 }
 
-// blameNil, when deferred, blames the module for a nil pointer, which any of its hundreds of fields may hold.
-func (c *converter) blameNil() {
+// catch, when deferred, stores in err what was raised. It blames the module for a nil pointer, which any of its
+// hundreds of fields may hold.
+func (c *converter) catch(err *error) {
 	switch raised := recover().(type) {
 	case nil:
+	case *diag.Diagnostic:
+		*err = raised
 	case runtime.Error:
-		panic(c.errorf("the module is malformed here, as by a nil pointer (%v)", raised))
+		*err = c.errorf("the module is malformed here, as by a nil pointer (%v)", raised)
 	default:
-		panic(raised)
+		*err = diag.Fault(c.errorf("reading: %v", raised))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 
+	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/llir"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
 )
@@ -61,7 +62,7 @@ func TestConvertSharedModule(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			m, err := llir.Convert(t.Context(), s.module)
+			m, err := llir.Convert(t.Context(), s.module, build.Input{})
 			if err != nil {
 				t.Error(err)
 			} else if diff := cmp.Diff(want, irtest.Print(t, m)); diff != "" {
@@ -111,12 +112,12 @@ func TestMalformedModules(t *testing.T) {
 	} {
 		s := newSample()
 		c.spoil(s)
-		_, err := llir.Convert(t.Context(), s.module)
+		_, err := llir.Convert(t.Context(), s.module, build.Input{})
 		if err == nil || !strings.Contains(err.Error(), c.place) || !strings.Contains(err.Error(), c.message) {
 			t.Errorf("got %v, want %q and %q", err, c.place, c.message)
 		}
 	}
-	if _, err := llir.Convert(t.Context(), nil); err == nil {
+	if _, err := llir.Convert(t.Context(), nil, build.Input{}); err == nil {
 		t.Error("a nil module is accepted")
 	}
 }

@@ -44,9 +44,6 @@ func (c *converter) loadNode(node *metadata.Node, operands []metadata.Operand) (
 	number := func(name string, n int64) metadata.Operand {
 		return metadata.Operand{Field: name, Kind: metadata.Int, Int: uint64(n)}
 	}
-	text := func(name, text string) metadata.Operand {
-		return metadata.Operand{Field: name, Kind: metadata.String, Text: text}
-	}
 	switch n := c.nodeSources[node.Pos].(type) {
 	case *md.Tuple:
 		for _, field := range n.Fields {
@@ -56,17 +53,9 @@ func (c *converter) loadNode(node *metadata.Node, operands []metadata.Operand) (
 	case *md.DILocation:
 		operands = append(operands, number("line", n.Line), number("column", n.Column), c.operand("scope", n.Scope))
 		return "DILocation", append(operands, c.operand("inlinedAt", n.InlinedAt))
-	case *md.DISubprogram:
-		operands = append(operands, text("name", n.Name), text("linkageName", n.LinkageName))
-		return "DISubprogram", append(operands, number("line", n.Line), c.operand("file", n.File))
-	case *md.DILexicalBlock:
-		return "DILexicalBlock", append(operands, c.operand("scope", n.Scope), c.operand("file", n.File))
-	case *md.DILexicalBlockFile:
-		return "DILexicalBlockFile", append(operands, c.operand("scope", n.Scope), c.operand("file", n.File))
-	case *md.DIFile:
-		return "DIFile", append(operands, text("filename", n.Filename), text("directory", n.Directory))
+	default:
+		return c.specialised(n, operands)
 	}
-	return "other", operands
 }
 
 func (c *converter) operand(name string, field md.Field) (operand metadata.Operand) {
@@ -82,6 +71,7 @@ func (c *converter) operand(name string, field md.Field) (operand metadata.Opera
 		operand = metadata.Operand{Kind: metadata.Int, Int: uint64(x)}
 	case constant.Constant:
 		operand = metadata.Constant(c.f, c.value(x))
+	case *md.NullLit:
 	case md.Definition:
 		if field != (*md.DILocation)(nil) && field != (*md.DIFile)(nil) { // optional fields have these types
 			operand = metadata.Operand{Kind: metadata.Reference, Node: c.node(x)}

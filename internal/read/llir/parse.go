@@ -19,7 +19,7 @@ import (
 
 // Parse reads with llir the text that ptxc's own reader has checked and made model of. It fails unless llir gives
 // the same module, and then adds the positions, which llir does not keep.
-func Parse(ctx context.Context, model *ir.Module, dialect text.Dialect) (*ir.Module, error) {
+func Parse(ctx context.Context, in build.Input, model *ir.Module, dialect text.Dialect) (*ir.Module, error) {
 	source := model.Source()
 	switch {
 	case dialect.OpaquePointers:
@@ -31,7 +31,7 @@ func Parse(ctx context.Context, model *ir.Module, dialect text.Dialect) (*ir.Mod
 	if err != nil {
 		return nil, inexact(diag.At(source, 0, "%s", firstLine(err.Error())))
 	}
-	m, err := convert(ctx, parsed, model)
+	m, err := convert(ctx, parsed, in, model)
 	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		return nil, inexact(diag.At(source, 0, "%s", d.Message))
 	}
@@ -105,10 +105,14 @@ func sameGlobal(x, y *ir.Global) bool {
 }
 
 func sameLoc(x, y *ir.Loc) bool {
-	for x != nil && y != nil && x.Line == y.Line && x.Column == y.Column && *x.Scope == *y.Scope {
+	for x != nil && y != nil && x.Line == y.Line && x.Column == y.Column && sameScope(x.Scope, y.Scope) {
 		x, y = x.InlinedAt, y.InlinedAt
 	}
 	return x == nil && y == nil
+}
+
+func sameScope(x, y *ir.Subprogram) bool {
+	return x.Name == y.Name && x.Directory == y.Directory && x.File == y.File
 }
 
 // adoptBody relies on both bodies being compact: equal ones have equal IDs.

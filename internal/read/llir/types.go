@@ -100,11 +100,11 @@ func (c *converter) compositeType(t types.Type) convertedType {
 		}
 		converted, err = build.VectorType(t.Len, member(t.ElemType))
 	case *types.ArrayType:
-		converted, err = build.ArrayType(t.Len, member(t.ElemType))
+		converted, err = build.ArrayType(c.Types, t.Len, member(t.ElemType))
 	case *types.StructType:
-		converted, err = build.StructType(t.Packed, members(t.Fields))
+		converted, err = build.StructType(c.Types, t.Packed, members(t.Fields))
 	case *types.FuncType:
-		converted, err = build.FuncType(member(t.RetType), members(t.Params), t.Variadic)
+		converted, err = build.FuncType(c.Types, member(t.RetType), members(t.Params), t.Variadic)
 	}
 	c.check(err)
 	return convertedType{converted, count}

@@ -84,7 +84,7 @@ func (c *converter) sharedConstant(v constant.Constant) ir.Value {
 func (c *converter) compoundConstant(v constant.Constant) ir.Value {
 	switch v := v.(type) {
 	case *constant.CharArray:
-		return build.String(c.f, string(v.X))
+		return build.String(c.Types, c.f, string(v.X))
 	case *constant.Array:
 		return c.aggregate(v.Typ, v.Elems)
 	case *constant.Vector:

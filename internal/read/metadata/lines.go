@@ -77,15 +77,15 @@ func (r *Reader) scope(node *Node) *ir.Subprogram {
 		} else if scope = node.scope.Load(); scope == nil {
 			c := r.open(node)
 			if c.name == "DISubprogram" {
-				named := &ir.Subprogram{Name: cmp.Or(c.field("linkageName").Text, c.field("name").Text)}
-				scope = remember(&node.scope, r.inFile(named, c.field("file").Node))
+				named := &ir.Subprogram{Name: cmp.Or(c.text("linkageName"), c.text("name"))}
+				scope = remember(&node.scope, r.narrow(named, node, c.field("file").Node))
 			} else {
 				blocks, node = append(blocks, block{node, c.field("file").Node}), c.field("scope").Node
 			}
 		}
 	}
 	for _, b := range slices.Backward(blocks) {
-		scope = remember(&b.node.scope, r.inFile(scope, b.file))
+		scope = remember(&b.node.scope, r.narrow(scope, b.node, b.file))
 	}
 	if scope == &noScope {
 		return nil
@@ -93,13 +93,16 @@ func (r *Reader) scope(node *Node) *ir.Subprogram {
 	return scope
 }
 
-// inFile returns scope, or a copy of it if the DIFile names another file.
-func (r *Reader) inFile(scope *ir.Subprogram, file *Node) *ir.Subprogram {
-	if file == nil || scope == &noScope {
+// narrow returns the scope for a node that lies in the given one, and may name another DIFile.
+func (r *Reader) narrow(scope *ir.Subprogram, node, file *Node) *ir.Subprogram {
+	if scope == &noScope {
 		return scope
 	}
-	c := r.open(file)
-	moved := ir.Subprogram{Name: scope.Name, Directory: c.field("directory").Text, File: c.field("filename").Text}
+	moved := *scope
+	if moved.Debug = r.debugScope(node); file != nil {
+		c := r.open(file)
+		moved.Directory, moved.File = c.text("directory"), c.text("filename")
+	}
 	if moved == *scope {
 		return scope
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/ptxc/ptxc/internal/debuginfo"
 	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -19,6 +20,7 @@ type Node struct {
 
 	loc      atomic.Pointer[ir.Loc]
 	scope    atomic.Pointer[ir.Subprogram]
+	debug    atomic.Pointer[debuginfo.Node]
 	contents atomic.Pointer[contents]
 }
 
@@ -38,12 +40,14 @@ const (
 	String
 	Reference
 	Address
+	Keyword // Text has it as it is spelled, such as DW_TAG_member or DIFlagPublic | DIFlagVirtual
 )
 
 // An Operand is a member of a tuple, or a field of a specialised node such as a DILocation.
 type Operand struct {
 	Field  string // its name in a specialised node
 	Kind   Kind
+	Bits   uint8 // the width of an Int that was a constant, if it is at most 128
 	Int    uint64
 	Text   string
 	Node   *Node
@@ -58,15 +62,29 @@ func Constant(f *ir.Body, v ir.Value) Operand {
 	if f.Op(v) == ir.OpGlobal {
 		return Operand{Kind: Address, Global: f.Global(v)}
 	}
-	if n, ok := f.Uint(v); ok && f.Type(v).IsInt() {
-		return Operand{Kind: Int, Int: n}
+	if t := f.Type(v); f.Op(v) == ir.OpConst && t.IsInt() {
+		if n, ok := f.Uint(v); ok {
+			return Integer(t, n)
+		}
+		if n := f.Big(v); n.IsUint64() {
+			return Integer(t, n.Uint64())
+		}
 	}
 	return Operand{}
+}
+
+// Integer returns the operand for a constant of type t that fits in 64 bits.
+func Integer(t ir.Type, n uint64) Operand {
+	if t.Bits() > 128 {
+		return Operand{}
+	}
+	return Operand{Kind: Int, Bits: uint8(t.Bits()), Int: n}
 }
 
 // A Reader interprets the nodes of one input on one goroutine. It panics with a diagnostic past a limit.
 type Reader struct {
 	Source *ir.Source
+	Debug  *Debug // nil if only lines are wanted
 	// Load appends the operands of a node. It also returns the name of a specialised node, and "" for a tuple.
 	Load func(*Node, []Operand) (string, []Operand)
 
@@ -131,6 +149,14 @@ func (c *contents) at(i int) Operand {
 }
 
 func (c *contents) field(name string) Operand { return fields(c.operands).get(name) }
+
+// text returns the named field if it is a string, and else "".
+func (c *contents) text(name string) string {
+	if field := c.field(name); field.Kind == String {
+		return field.Text
+	}
+	return ""
+}
 
 // fields are the operands of a specialised node.
 type fields []Operand

@@ -16,6 +16,8 @@ func Meaning(name string) func(*Reader, *ir.Module, *Node) {
 		return (*Reader).annotations
 	case "llvm.module.flags":
 		return (*Reader).flags
+	case "llvm.dbg.cu":
+		return (*Reader).units
 	}
 	return nil
 }

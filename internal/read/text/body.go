@@ -60,9 +60,8 @@ func (p *parser) block() {
 	p.b = p.f.AtEnd(block)
 	for !p.f.Op(p.f.Last(block)).IsTerminator() {
 		switch p.kind {
-		case record: // debug information that is not a line
-			p.next()
-			p.skipBracketed('(')
+		case record:
+			p.debugRecord()
 		case label, labelID, '}':
 			p.fail("the block above does not end with a terminator, such as br or ret")
 		default:
@@ -83,6 +82,9 @@ func (p *parser) statement() {
 	if p.accept(',') || p.tookComma {
 		p.tookComma = false
 		p.attachments(first)
+	}
+	if p.metadata.Debug != nil {
+		p.debugCall(name.start)
 	}
 	switch {
 	case p.f.Type(v) != ir.Void && named:

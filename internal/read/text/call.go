@@ -44,6 +44,7 @@ func (p *parser) call() ir.Value {
 	if op == ir.OpIntrinsic {
 		id = intrinsic.OfSite(&site).ID
 	}
+	p.lastCallee = id
 	p.bundles(id)
 	site.Result.Range = irmeta.Range{}
 	if call.Site = p.shareSite(&site, spelled, start); op == ir.OpCall {
@@ -185,7 +186,7 @@ func (p *parser) shareSite(site *ir.Site, spelled ir.Type, start int) *ir.Site {
 		site.Type = r.Type
 	default:
 		var err error
-		site.Type, err = build.FuncType(spelled, p.types, false)
+		site.Type, err = build.FuncType(p.file.Types, spelled, p.types, false)
 		p.check(start, err)
 	}
 	if *recent == nil || !build.SameSite(*recent, site) {

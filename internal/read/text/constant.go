@@ -94,7 +94,7 @@ func (p *parser) compoundConstant(t ir.Type) ir.Value {
 	switch p.text {
 	case "c":
 		p.next()
-		return build.String(p.f, p.stringLiteral())
+		return build.String(p.file.Types, p.f, p.stringLiteral())
 	case "splat":
 		return p.splat(t)
 	case "dso_local_equivalent", "no_cfi":

@@ -151,8 +151,8 @@ func (s *scanner) variableOption(g *ir.Global) {
 	switch {
 	case s.is("align"):
 		g.SetAlign(s.alignAttr())
-	case s.accept(metadataName):
-		s.skipNode()
+	case s.kind == metadataName:
+		s.attachment(g)
 	case s.kind == word: // section, partition, comdat, code_model, or a sanitiser's mark
 		s.plainAttr()
 		s.accept(quoted)
@@ -222,7 +222,7 @@ func (s *scanner) signature(start int, result ir.Type, defined bool) ir.Type {
 			s.file.paramNames = append(s.file.paramNames, uint32(nameStart))
 		}
 	}
-	t, err := build.FuncType(result, s.types, variadic)
+	t, err := build.FuncType(s.file.Types, result, s.types, variadic)
 	s.check(start, err)
 	s.types = s.types[:0]
 	return t
@@ -258,13 +258,18 @@ func (s *scanner) functionOptions(name string, q *qualifiers) (attrs funcAttrs) 
 	}
 }
 
+// attachment steps over metadata of a global, and notes where its !dbg is.
+func (s *scanner) attachment(g *ir.Global) {
+	isWanted := s.text == "dbg" && (g.Kind() == ir.Function || s.file.Debug != nil)
+	if s.next(); isWanted {
+		s.descriptions = append(s.descriptions, description{g, s.start})
+	}
+	s.skipNode()
+}
+
 func (s *scanner) deferBody(g *ir.Global, firstParam int) {
 	for s.kind == metadataName {
-		isDebug := s.text == "dbg"
-		if s.next(); isDebug {
-			s.subprograms = append(s.subprograms, subprogramUse{g, s.start})
-		}
-		s.skipNode()
+		s.attachment(g)
 	}
 	if s.kind != '{' {
 		s.expected("'{'")

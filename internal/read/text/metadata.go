@@ -1,6 +1,8 @@
 package text
 
 import (
+	"strings"
+
 	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -36,16 +38,19 @@ func (s *scanner) namedMetadata() {
 }
 
 func (s *scanner) applyMetadata() {
-	if len(s.lists)+len(s.subprograms) == 0 {
+	if len(s.lists)+len(s.descriptions) == 0 {
 		return
 	}
 	s.f = s.scratch.Start(metadata.Holder())
 	for _, list := range s.lists {
 		list.apply(&s.metadata, s.file.module, &metadata.Node{Pos: ir.Pos(list.start + 1)})
 	}
-	for _, use := range s.subprograms {
-		s.seek(use.start)
-		use.function.SetLoc(s.metadata.FuncLoc(s.node()))
+	for _, d := range s.descriptions {
+		if d.global.Kind() == ir.Function {
+			d.global.SetLoc(s.metadata.FuncLoc(s.nodeAt(d.start)))
+		} else {
+			s.metadata.DescribeVariable(d.global, s.nodeAt(d.start))
+		}
 	}
 }
 
@@ -82,18 +87,26 @@ func (p *parser) node() *metadata.Node {
 	return node
 }
 
-// nodeAt returns the node that is named or spelled at an offset.
+// nodeAt returns the node that is named or spelled at an offset, or nil if there is none.
 func (p *parser) nodeAt(offset int) *metadata.Node {
 	resume := p.lexer
 	p.seek(offset)
-	node := p.node()
-	p.lexer = resume
+	var node *metadata.Node
+	if p.kind == metadataID {
+		node = p.file.nodes.find(p.num)
+	} else if p.kind == metadataName || p.kind == '!' && p.peek().kind == '{' || p.is("distinct") {
+		node = p.node()
+	}
+	if p.lexer = resume; node != nil && node.Pos == 0 {
+		return nil
+	}
 	return node
 }
 
 // loadNode appends the operands of a node.
 func (p *parser) loadNode(node *metadata.Node, operands []metadata.Operand) (string, []metadata.Operand) {
-	resume, name, closer := p.lexer, "", kind('}')
+	resume, depth, name, closer := p.lexer, p.depth, "", kind('}')
+	defer func() { p.lexer, p.depth = resume, depth }() // a fault in debug information does not end the reading
 	if p.seek(int(node.Pos) - 1); p.kind == metadataName {
 		name, closer = p.text, ')'
 	}
@@ -102,7 +115,6 @@ func (p *parser) loadNode(node *metadata.Node, operands []metadata.Operand) (str
 	for first := true; p.more(closer, first); first = false {
 		operands = append(operands, p.metadataOperand(name != ""))
 	}
-	p.lexer = resume
 	return name, operands
 }
 
@@ -125,12 +137,26 @@ func (p *parser) metadataOperand(specialised bool) (operand metadata.Operand) {
 	case p.kind == quoted:
 		operand.Kind, operand.Text = metadata.String, p.stringLiteral()
 	case p.kind == integer:
-		operand.Kind, operand.Int = metadata.Int, p.num
-		p.next()
+		start, n := p.start, p.num
+		if p.next(); p.kind == '|' {
+			operand.Kind, operand.Text = metadata.Keyword, p.restOfOperand(start)
+		} else {
+			operand.Kind, operand.Int = metadata.Int, n
+		}
+	case p.kind == intType && p.metadata.Debug != nil:
+		field := operand.Field
+		operand = metadata.Constant(p.f, p.typedConstant())
+		operand.Field = field
 	default:
-		p.skipOperand()
+		operand.Kind, operand.Text = metadata.Keyword, p.restOfOperand(p.start)
 	}
 	return operand
+}
+
+// restOfOperand skips an operand, and returns its text from an offset on.
+func (p *parser) restOfOperand(start int) string {
+	p.skipOperand()
+	return strings.TrimSpace(p.src[start:p.start])
 }
 
 // skipOperand steps to the comma or the bracket that ends an item of a list.
@@ -156,7 +182,11 @@ func (p *parser) attachments(first ir.Value) {
 		}
 		name := p.text
 		p.next()
-		p.metadata.Attach(p.f, first, p.f.Last(p.b.Block()), name, p.node())
+		node := p.node()
+		if name == "dbg" {
+			p.lastLocation = node
+		}
+		p.metadata.Attach(p.f, first, p.f.Last(p.b.Block()), name, node)
 		if !p.accept(',') {
 			return
 		}

@@ -12,7 +12,7 @@ import (
 
 // A file is the index of the top level. Once it is made, parsers share it and change only what is atomic.
 type file struct {
-	source *ir.Source
+	build.Input
 	module *ir.Module
 
 	types      nameTable[typeDef]
@@ -50,9 +50,9 @@ type scanner struct {
 	asm    strings.Builder
 
 	// These wait for the end of the file.
-	groupUses   []groupUse
-	subprograms []subprogramUse
-	lists       []nodeList
+	groupUses    []groupUse
+	descriptions []description
+	lists        []nodeList
 }
 
 type groupUse struct {
@@ -60,9 +60,10 @@ type groupUse struct {
 	group uint64
 }
 
-type subprogramUse struct {
-	function *ir.Global
-	start    int
+// A description is the !dbg of a global.
+type description struct {
+	global *ir.Global
+	start  int
 }
 
 // A nodeList is named metadata that has a meaning.
@@ -92,7 +93,7 @@ func (p *parser) index() {
 func (p *parser) scan() *scanner {
 	const shortestEntry = 16 // bytes, so numbers that are in use stay well below the size of the text over this
 	file := p.file
-	file.module = ir.NewModule(file.source)
+	file.module = ir.NewModule(file.Source)
 	file.symbols.reset(0)
 	file.groups.reset(len(p.src) / shortestEntry / 4)
 	file.nodes.reset(len(p.src) / shortestEntry)

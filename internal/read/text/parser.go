@@ -1,6 +1,7 @@
 package text
 
 import (
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/internal/read/metadata"
@@ -33,7 +34,9 @@ type parser struct {
 	params []ir.Param
 	path   []uint64
 
-	metadataArgs []int // offsets of those arguments of a call that are metadata
+	metadataArgs []int          // offsets of those arguments of a call that are metadata
+	lastCallee   intrinsic.ID   // of the current instruction
+	lastLocation *metadata.Node // likewise
 }
 
 // skippedWord is the last word that was taken for an attribute without meaning.
@@ -43,8 +46,8 @@ type skippedWord struct {
 }
 
 func newParser(file *file) *parser {
-	p := &parser{file: file, lexer: lexer{src: file.source.Text, source: file.source}}
-	p.metadata.Source, p.metadata.Load = file.source, p.loadNode
+	p := &parser{file: file, lexer: lexer{src: file.Source.Text, source: file.Source}}
+	p.metadata = metadata.Reader{Source: file.Source, Debug: file.Debug, Load: p.loadNode}
 	return p
 }
 

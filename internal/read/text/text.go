@@ -27,10 +27,10 @@ func (d *Dialect) add(other Dialect) {
 	d.LaneAddresses = d.LaneAddresses || other.LaneAddresses
 }
 
-// Read reads the text of source on up to jobs goroutines. All bodies are verified and compact.
-func Read(ctx context.Context, source *ir.Source, jobs int) (m *ir.Module, dialect Dialect, err error) {
-	defer build.Catch(source, &err)
-	p := newParser(&file{source: source})
+// Read reads the text of the input on up to jobs goroutines. All bodies are verified and compact.
+func Read(ctx context.Context, in build.Input, jobs int) (m *ir.Module, dialect Dialect, err error) {
+	defer build.Catch(in.Source, &err)
+	p := newParser(&file{Input: in})
 	p.index()
 	if err := p.readDefinitions(ctx, jobs); err != nil {
 		return nil, dialect, err
@@ -38,10 +38,10 @@ func Read(ctx context.Context, source *ir.Source, jobs int) (m *ir.Module, diale
 	return p.file.module, p.dialect, build.FinishModule(p.file.module)
 }
 
-// ReadLazily reads the top level of source, and defers all bodies. An error in one shows only when it is loaded.
-func ReadLazily(source *ir.Source) (m *ir.Module, err error) {
-	defer build.Catch(source, &err)
-	file := &file{source: source}
+// ReadLazily reads the top level of the input, and defers all bodies. An error in one shows only when it is loaded.
+func ReadLazily(in build.Input) (m *ir.Module, err error) {
+	defer build.Catch(in.Source, &err)
+	file := &file{Input: in}
 	p := newParser(file)
 	p.index()
 	var idle atomic.Pointer[parser]
@@ -49,7 +49,7 @@ func ReadLazily(source *ir.Source) (m *ir.Module, err error) {
 	for i := range file.definitions {
 		def := &file.definitions[i]
 		def.global.Defer(func() (body *ir.Body, err error) {
-			defer build.Catch(source, &err)
+			defer build.Catch(in.Source, &err)
 			p := idle.Swap(nil)
 			if p == nil {
 				p = newParser(file)

@@ -177,7 +177,8 @@ func (p *parser) compositeType() (t ir.Type) {
 	case opener == '{':
 		t, err = p.structType(false)
 	case opener == '[':
-		t, err = build.ArrayType(p.lengthAndElem())
+		n, elem := p.lengthAndElem()
+		t, err = build.ArrayType(p.file.Types, n, elem)
 		p.expect(']')
 	case p.accept('{'):
 		t, err = p.structType(true)
@@ -210,7 +211,7 @@ func (p *parser) structType(packed bool) (ir.Type, error) {
 	}
 	fields := p.types[base:]
 	p.types = p.types[:base]
-	return build.StructType(packed, fields)
+	return build.StructType(p.file.Types, packed, fields)
 }
 
 func (p *parser) funcType(start int, result ir.Type) ir.Type {
@@ -225,7 +226,7 @@ func (p *parser) funcType(start int, result ir.Type) ir.Type {
 		param := p.typ()
 		p.types = append(p.types, param)
 	}
-	t, err := build.FuncType(result, p.types[base:], variadic)
+	t, err := build.FuncType(p.file.Types, result, p.types[base:], variadic)
 	p.check(start, err)
 	p.types = p.types[:base]
 	p.depth--

@@ -17,6 +17,7 @@ type builder struct {
 	ir.Builder
 	f      *ir.Body
 	layout *datalayout.Layout
+	types  *ir.TypeOwner
 
 	current ir.Value // the instruction that is being rewritten
 	rest    ir.Block // the block that starts with it, once new control flow has split its own

@@ -15,7 +15,7 @@ type rewriter struct {
 
 // find notes the instructions of f that are wanted, and reports whether there are any.
 func (r *rewriter) find(w *pass.Worker, f *ir.Body, wanted func(*ir.Body, ir.Value) bool) bool {
-	r.f, r.layout, r.found = f, w.Layout, r.found[:0]
+	r.f, r.layout, r.types, r.found = f, w.Layout, w.Types, r.found[:0]
 	for v := range f.AllInstrs() {
 		if wanted(f, v) {
 			r.found = append(r.found, v)

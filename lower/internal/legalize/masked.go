@@ -107,7 +107,7 @@ func (b *builder) storeActive(ptr, x, mask ir.Value, stride, align uint64) {
 
 // compress packs the lanes through an array on the stack.
 func (c *intrinsics) compress() ir.Value {
-	array := ir.Array(uint64(c.result.Len()), c.result.Elem())
+	array := c.types.Array(uint64(c.result.Len()), c.result.Elem())
 	slot := c.slot(array, widestWord)
 	c.Store(slot, c.generate(array, func(i int) ir.Value { return c.lane(c.args[2], i) }), widestWord)
 	c.storeActive(slot, c.args[0], c.args[1], c.layout.Size(array.Elem()), widestWord)

@@ -23,7 +23,7 @@ import (
 func Operations(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		l := pass.State[legalizer](w)
-		l.target, l.f, l.layout = target, f, w.Layout
+		l.target, l.f, l.layout, l.types = target, f, w.Layout, w.Types
 		for v := range f.AllInstrs() {
 			if l.ruleFor(v) != nil {
 				l.run(w)

@@ -19,7 +19,7 @@ func Variadics(u *pass.Unit) {
 		if g.Type().Kind() != ir.FuncKind || !g.Type().IsVariadic() {
 			continue
 		}
-		g.SetType(withBuffer(g.Type()))
+		g.SetType(withBuffer(u.Types, g.Type()))
 		g.SetAttrs(g.Attrs() &^ (ir.NoRead | ir.Speculatable)) // it now reads the buffer
 		if g.Kind() == ir.Function && g.IsDefined() {
 			g.SetBody(g.Body().Clone(g, nil))
@@ -28,8 +28,8 @@ func Variadics(u *pass.Unit) {
 	}
 }
 
-func withBuffer(t ir.Type) ir.Type {
-	return ir.Func(t.Result(), append(slices.Clone(t.Params()), ir.Ptr), false)
+func withBuffer(types *ir.TypeOwner, t ir.Type) ir.Type {
+	return types.Func(t.Result(), append(slices.Clone(t.Params()), ir.Ptr), false)
 }
 
 func startLists(f *ir.Body, layout *datalayout.Layout) {
@@ -103,7 +103,7 @@ func (c *intrinsics) reserveBuffer() {
 		}
 	}
 	if size > 0 {
-		c.buffer = c.slot(ir.Array(size, ir.I8), c.bufferAlign)
+		c.buffer = c.slot(c.types.Array(size, ir.I8), c.bufferAlign)
 	}
 }
 
@@ -120,7 +120,7 @@ func (c *intrinsics) variadicCall(v ir.Value) ir.Value {
 		}
 	})
 	fixed := len(site.Type.Params())
-	site.Type, site.Params = withBuffer(site.Type), site.Params[:min(len(site.Params), fixed)]
+	site.Type, site.Params = withBuffer(c.types, site.Type), site.Params[:min(len(site.Params), fixed)]
 	site.Attrs &^= ir.NoRead | ir.Speculatable
 	f.SetArgs(v, append(slices.Clone(f.Args(v)[:fixed]), c.buffer, f.Arg(v, f.NumArgs(v)-1))...)
 	f.SetSite(v, &site)

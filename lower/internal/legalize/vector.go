@@ -185,14 +185,14 @@ func (l *legalizer) extractSpilled(x, index ir.Value) ir.Value {
 	t, spill := l.f.Type(x), &l.spill
 	stride := l.layout.Size(t.Elem())
 	if size := stride * uint64(t.Len()); size > spill.size {
-		*spill = spillSlot{address: l.localSlot(ir.Array(size, ir.I8), align), size: size}
+		*spill = spillSlot{address: l.localSlot(l.types.Array(size, ir.I8), align), size: size}
 	}
 	if spill.holds != x || spill.block != l.Block() {
 		spill.holds, spill.block = x, l.Block()
 		if uint64(l.layout.Bits(t.Elem())) == 8*stride {
 			l.Store(spill.address, x, align)
 		} else { // as a vector, these lanes would not have addresses
-			l.Store(spill.address, l.build(ir.Array(uint64(t.Len()), t.Elem()), l.members(x)...), align)
+			l.Store(spill.address, l.build(l.types.Array(uint64(t.Len()), t.Elem()), l.members(x)...), align)
 		}
 	}
 	offset := l.imm(ir.OpMul, l.imm(ir.OpUMin, index, t.Len()-1), int(stride))

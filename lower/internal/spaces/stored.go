@@ -50,5 +50,5 @@ func addressParamsOf(u *pass.Unit, g *ir.Global) {
 	for i := range params {
 		params[i] = f.Type(f.Param(i))
 	}
-	g.SetType(ir.Func(g.Type().Result(), params, g.Type().IsVariadic()))
+	g.SetType(u.Types.Func(g.Type().Result(), params, g.Type().IsVariadic()))
 }
