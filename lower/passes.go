@@ -4,9 +4,9 @@ package lower
 
 import (
 	"github.com/ptxc/ptxc/internal/divide"
-	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/opt/calls"
+	"github.com/ptxc/ptxc/internal/opt/facts"
 	"github.com/ptxc/ptxc/internal/opt/memory"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -24,7 +24,6 @@ type lowering struct{ target *nvptx.Target }
 func Preparation(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
-		{Name: "drop-facts", Func: dropFacts},                                 // first, as no pass yet keeps them true
 		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
 		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
 		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before a kernel's launch bounds are relied on
@@ -65,7 +64,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "cse", Level: 2, Func: memory.CSE},
 		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)}, // once merged stores have packed their lanes
 		{Name: "divide-long", Level: 2, Func: divide.Long},       // late, as it splits blocks
-		{Name: "dead-code", Func: edit.RemoveDead},
+		{Name: "dead-code", Func: facts.DropAll},                 // and alias scopes, which the vectoriser has used
 		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -29,7 +30,7 @@ func computesOnChip(f *ir.Body, b ir.Block) bool {
 	for v := range f.Instrs(b) {
 		length++
 		switch {
-		case f.Effects(v) == 0 || f.Op(v).IsTerminator():
+		case f.Effects(v) == 0 || f.Op(v).IsTerminator() || analysis.IsFact(f, v):
 		case f.Op(v) == ir.OpLoad && f.IsPlain(v) && isOnChip(f.Type(f.Arg(v, 0)).Space()):
 			loads++
 		default:

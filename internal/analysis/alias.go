@@ -7,6 +7,7 @@ import (
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -25,16 +26,18 @@ const AnySize = math.MaxUint64
 
 // A Location is a run of bytes in memory.
 type Location struct {
-	Ptr   ir.Value
-	Size  uint64
-	Class string // see [ir.Body.AliasClass]
+	Ptr    ir.Value
+	Size   uint64
+	Class  string        // see [ir.Body.AliasClass]
+	Scopes *irmeta.Instr // the alias scopes of the access, or nil
 }
 
 // Alias answers whether accesses can touch the same memory. Each answer takes bounded time. The function may change
 // between questions, so long as no pointer escapes that did not before.
 //
 // A value that two locations share is taken to be the same in both, so they must not belong to different
-// iterations of a loop that computes it. To ask across iterations, give a location AnySize.
+// iterations of a loop that computes it. To ask across iterations, give a location AnySize, and pass it through
+// [Alias.AcrossIterations] if it has scopes.
 type Alias struct {
 	f        *ir.Body
 	layout   *datalayout.Layout
@@ -43,6 +46,8 @@ type Alias struct {
 	pointers []pointerFacts
 	escapes  Escapes
 	analysed bool // escapes is for f
+
+	declarations map[*irmeta.Scope][]ir.Block // nil until it is needed
 }
 
 type pointerFacts struct {
@@ -54,7 +59,7 @@ type pointerFacts struct {
 // Reset starts on f. spaces may be nil, and then they all overlap.
 func (a *Alias) Reset(f *ir.Body, layout *datalayout.Layout, spaces Spaces) {
 	a.f, a.layout, a.spaces = f, layout, spaces
-	a.slots, a.pointers, a.analysed = a.slots[:0], a.pointers[:0], false
+	a.slots, a.pointers, a.analysed, a.declarations = a.slots[:0], a.pointers[:0], false, nil
 }
 
 func (a *Alias) facts(ptr ir.Value) *pointerFacts {
@@ -93,7 +98,7 @@ func (a *Alias) Distance(from, to ir.Value) (int64, bool) {
 // Location returns what a load, a store or an atomic operation accesses, or what a memcpy, memmove or memset writes.
 func (a *Alias) Location(v ir.Value) Location {
 	f := a.f
-	loc := Location{Ptr: f.Arg(v, 0), Size: AnySize}
+	loc := Location{Ptr: f.Arg(v, 0), Size: AnySize, Scopes: a.scopesOf(v)}
 	switch f.Op(v) {
 	case ir.OpLoad:
 		loc.Size, loc.Class = a.layout.StoreSize(f.Type(v)), f.AliasClass(v)
@@ -109,7 +114,7 @@ func (a *Alias) Location(v ir.Value) Location {
 
 // Source returns what a memcpy or a memmove reads.
 func (a *Alias) Source(v ir.Value) Location {
-	return Location{Ptr: a.f.Arg(v, 1), Size: a.Location(v).Size}
+	return Location{Ptr: a.f.Arg(v, 1), Size: a.Location(v).Size, Scopes: a.scopesOf(v)}
 }
 
 // MayOverlap reports whether x and y may share a byte, in a program where one of them is written.
@@ -126,7 +131,8 @@ func (a *Alias) MayOverlap(x, y Location) bool {
 			return false
 		}
 	}
-	if !classesOverlap(x.Class, y.Class) || !a.spacesOverlap(a.f.Resolve(x.Ptr), a.f.Resolve(y.Ptr)) {
+	if !classesOverlap(x.Class, y.Class) || !irmeta.MayAlias(x.Scopes, y.Scopes) ||
+		!a.spacesOverlap(a.f.Resolve(x.Ptr), a.f.Resolve(y.Ptr)) {
 		return false
 	}
 	for _, object := range p.objects.All() {

@@ -8,19 +8,26 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// Facts holds a [Fact] for each integer value. It learns in one walk in reverse postorder, each value from its
-// operands, so a pass can keep it up to date while it rewrites.
+// Facts holds a [Fact] for each integer value, and the alignment of each pointer. It learns in one walk in reverse
+// postorder, each value from its operands, so a pass can keep it up to date while it rewrites.
 type Facts struct {
 	f       *ir.Body
 	known   []Fact
 	learned []bool
+
+	addresses []residue // by Value, for pointers
+	assumed   []assumed // each dominates the next
 }
 
 // Tracks reports whether values of type t have facts.
 func Tracks(t ir.Type) bool { return t.IsInt() && t.Bits() <= 64 }
 
 // Reset forgets everything, and turns to f.
-func (a *Facts) Reset(f *ir.Body) { a.f, a.learned = f, dense.Reset(a.learned, f.NumValues()) }
+func (a *Facts) Reset(f *ir.Body) {
+	a.f, a.learned, a.assumed = f, dense.Reset(a.learned, f.NumValues()), a.assumed[:0]
+	a.addresses = dense.Reset(a.addresses, f.NumValues())
+	a.learnParams()
+}
 
 // Of returns what is known of v, whose type must be one that [Tracks] accepts.
 func (a *Facts) Of(v ir.Value) Fact {
@@ -35,15 +42,20 @@ func (a *Facts) Of(v ir.Value) Fact {
 
 func (a *Facts) hasLearned(v ir.Value) bool { return int(v) < len(a.learned) && a.learned[v] }
 
-// Learn works out the fact of the instruction v, if its type has facts.
+// Learn works out what is known of the instruction v, if it gives an integer or a pointer.
 func (a *Facts) Learn(v ir.Value) {
 	if t := a.f.Type(v); Tracks(t) {
-		if int(v) >= min(len(a.known), len(a.learned)) {
-			a.known, a.learned = dense.Extend(a.known, a.f.NumValues()), dense.Extend(a.learned, a.f.NumValues())
-		}
-		a.known[v] = a.derive(v, t.Bits()).tightened()
-		a.learned[v] = true
+		a.set(v, a.derive(v, t.Bits()).tightened())
+	} else if t.IsPointer() {
+		a.setAddress(v, a.deriveAddress(v))
 	}
+}
+
+func (a *Facts) set(v ir.Value, k Fact) {
+	if int(v) >= min(len(a.known), len(a.learned)) {
+		a.known, a.learned = dense.Extend(a.known, a.f.NumValues()), dense.Extend(a.learned, a.f.NumValues())
+	}
+	a.known[v], a.learned[v] = k, true
 }
 
 func (a *Facts) derive(v ir.Value, width int) Fact {
@@ -54,7 +66,9 @@ func (a *Facts) derive(v ir.Value, width int) Fact {
 	case ir.OpSelect:
 		return a.Of(f.Arg(v, 1)).union(a.Of(f.Arg(v, 2)))
 	case ir.OpIntrinsic:
-		return Unknown(width).atMost(f.Site(v).Bound - 1)
+		return a.statedRange(v, Unknown(width).atMost(f.Site(v).Bound-1))
+	case ir.OpLoad, ir.OpCall:
+		return a.statedRange(v, Unknown(width))
 	case ir.OpCtpop, ir.OpCtlz, ir.OpCttz:
 		return Unknown(width).atMost(uint64(width))
 	case ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpAbs:

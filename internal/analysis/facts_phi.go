@@ -38,6 +38,11 @@ func (a *Facts) onEdge(x ir.Value, k Fact, from, to ir.Block) Fact {
 	if to != targets[0] {
 		p = p.Negated()
 	}
+	return k.compared(p, bound)
+}
+
+// compared narrows k to the values that stand in the relation p to some value of bound.
+func (k Fact) compared(p ir.Pred, bound Fact) Fact {
 	switch p {
 	case ir.SLT:
 		return k.within(math.MinInt64, saturatingSub(bound.Max, 1))
@@ -51,6 +56,10 @@ func (a *Facts) onEdge(x ir.Value, k Fact, from, to ir.Block) Fact {
 		return k.atMost(bound.UMax() - 1)
 	case ir.ULE:
 		return k.atMost(bound.UMax())
+	case ir.NE:
+		if bound.Min == bound.Max && bound.Min == k.Min && k.Min < k.Max {
+			k.Min++
+		}
 	}
 	return k
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -112,3 +113,21 @@ func OtherOperand(f *ir.Body, v, x ir.Value) ir.Value {
 
 // HasMembers reports whether [ir.Body.Member] knows the members of a vector or an aggregate that op makes.
 func HasMembers(op ir.Op) bool { return op == ir.OpBuild || op.IsConstant() }
+
+// IsFact reports whether v only states a fact: a lifetime, an assumption or the start of an alias scope.
+func IsFact(f *ir.Body, v ir.Value) bool {
+	return f.Op(v) == ir.OpIntrinsic && intrinsic.Of(f, v).ID.IsFact()
+}
+
+// IsLifetime reports whether v starts or ends the lifetime of a stack slot.
+func IsLifetime(f *ir.Body, v ir.Value) bool {
+	id := intrinsic.Of(f, v).ID
+	return id == intrinsic.LifetimeStart || id == intrinsic.LifetimeEnd
+}
+
+// IsDroppableFact reports whether v is a fact that may be removed by itself. The start of a lifetime or of a scope is
+// none, as other facts would then claim too much.
+func IsDroppableFact(f *ir.Body, v ir.Value) bool {
+	id := intrinsic.Of(f, v).ID
+	return id == intrinsic.Assume || id == intrinsic.AssumePointer || id == intrinsic.LifetimeEnd
+}

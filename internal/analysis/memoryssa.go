@@ -134,11 +134,14 @@ func (m *MemorySSA) Clobber(loc Location, from, limit Version) Version {
 	}
 	m.steps += stepsPerQuery
 	for ; from > limit; from = m.versions[from].above {
-		if x := &m.versions[from]; x.write != ir.None {
+		x := &m.versions[from]
+		if x.write != ir.None {
 			if m.clobbers(x.write, loc) {
 				break
 			}
-		} else if m.variesBelow(x.block, loc) || m.clobbersOnAPath(from, loc) {
+			continue
+		}
+		if loc = m.alias.AcrossIterations(loc, m.cfg, x.block); m.variesBelow(x.block, loc) || m.clobbersOnAPath(from, loc) {
 			break
 		}
 	}

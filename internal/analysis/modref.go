@@ -31,7 +31,8 @@ func (a *Alias) touches(v ir.Value, loc Location, spared ir.Attr) bool {
 		return a.MayOverlap(a.Location(v), loc)
 	case op.HasSite():
 		for i, arg := range f.CallArgs(v) {
-			if f.Type(arg).IsPointer() && !ArgAttrs(f, v, i).Has(spared) && a.MayOverlap(Location{Ptr: arg, Size: AnySize}, loc) {
+			reached := Location{Ptr: arg, Size: AnySize, Scopes: a.scopesOf(v)}
+			if f.Type(arg).IsPointer() && !ArgAttrs(f, v, i).Has(spared) && a.MayOverlap(reached, loc) {
 				return true
 			}
 		}

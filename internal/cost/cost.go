@@ -2,10 +2,19 @@
 // they ask here.
 package cost
 
-import "github.com/ptxc/ptxc/ir"
+import (
+	"github.com/ptxc/ptxc/internal/intrinsic"
+	"github.com/ptxc/ptxc/ir"
+)
 
 // WordBits is the width at which a GPU computes. Wider integers take two instructions or, to divide, many more.
 const WordBits = 32
+
+// WidestAccess is the most bytes that one load or store moves on every GPU, and UsefulAlignment the most on any.
+const (
+	WidestAccess    = 16
+	UsefulAlignment = 32
+)
 
 // FitsRegister reports whether t surely fits one PTX register.
 func FitsRegister(t ir.Type) bool {
@@ -25,7 +34,7 @@ func IsExpensive(op ir.Op) bool {
 func Size(f *ir.Body, v ir.Value) int {
 	switch op := f.Op(v); {
 	case op == ir.OpPhi, op == ir.OpBr, op == ir.OpTrunc, op == ir.OpBitcast, op == ir.OpAddrSpaceCast,
-		op == ir.OpFreeze, op == ir.OpPtrAdd && f.Op(f.Arg(v, 1)) == ir.OpConst:
+		op == ir.OpFreeze, op == ir.OpPtrAdd && f.Op(f.Arg(v, 1)) == ir.OpConst, onlyStatesFact(f, v):
 		return 0
 	case op == ir.OpCall:
 		return 4 + f.NumArgs(v)
@@ -35,6 +44,14 @@ func Size(f *ir.Body, v ir.Value) int {
 		return 4
 	}
 	return 1
+}
+
+// onlyStatesFact reports whether v is a fact, or the comparison that the next instruction assumes.
+func onlyStatesFact(f *ir.Body, v ir.Value) bool {
+	if next := f.Next(v); f.Op(v) == ir.OpICmp && intrinsic.Of(f, next).ID == intrinsic.Assume {
+		return f.Arg(next, 0) == v
+	}
+	return f.Op(v) == ir.OpIntrinsic && intrinsic.Of(f, v).ID.IsFact()
 }
 
 // Unspeculable is the cost of what must not run unless the program asks for it.

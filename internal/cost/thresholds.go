@@ -20,6 +20,9 @@ const (
 	InlineSoleUse = 4800 // this is the only use of a function that is then removed
 )
 
+// InlineColdFrame is the size in bytes of the largest stack frame that a cold callee may bring into its caller.
+const InlineColdFrame = 64
+
 // The sizes, in instructions that are left after folding, up to which a loop is unrolled in full.
 const (
 	Unroll        = 320
@@ -33,3 +36,18 @@ const (
 	UnrollByFour = 32
 	UnrollByTwo  = 48
 )
+
+// An array with a run-time index becomes selects over registers only up to this size, and this many choices at one access.
+const (
+	SelectedBytes    = 64
+	SelectedElements = 8
+)
+
+// LocalAccess is how many selects are worth a load or a store of one word of local memory.
+const LocalAccess = 4
+
+// Frequency guesses how often code inside the given number of loops runs.
+func Frequency(depth int) int {
+	const tripBits, deepest = 3, 4
+	return 1 << (tripBits * min(depth, deepest))
+}

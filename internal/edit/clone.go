@@ -30,6 +30,8 @@ type Cloner struct {
 	source  []ir.Block // by Block: the block whose branch it has a copy of
 	phis    []ir.Value
 	operand []ir.Value // by Block: what the phi at hand receives from it
+
+	hasScopes bool // some region declares an alias scope
 }
 
 // NewCloner starts on f.
@@ -51,6 +53,7 @@ func (c *Cloner) AddRegion(blocks ...ir.Block) {
 func (c *Cloner) Begin() {
 	f := c.f
 	c.repair, c.leaves, c.source = NewRepair(c.w, f), dense.Reset(c.leaves, f.NumValues()), c.source[:0]
+	c.confineScopes()
 	c.values, c.blocks = dense.Reset(c.values, f.NumValues()), dense.Reset(c.blocks, f.NumBlocks())
 	for v := range f.AllInstrs() {
 		for i, arg := range f.Args(v) {
@@ -113,6 +116,9 @@ func (c *Cloner) Copy(blocks ...ir.Block) ir.Block {
 	}
 	for _, phi := range c.phis {
 		c.mapOperands(phi, first)
+	}
+	if c.hasScopes {
+		c.renameScopes(blocks)
 	}
 	return c.blocks[first]
 }

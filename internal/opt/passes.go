@@ -2,7 +2,9 @@
 package opt
 
 import (
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/opt/calls"
+	"github.com/ptxc/ptxc/internal/opt/facts"
 	"github.com/ptxc/ptxc/internal/opt/flow"
 	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/opt/memory"
@@ -19,6 +21,7 @@ func Passes(lib tli.Library) []pass.Pass {
 	heap := func(w *pass.Worker, f *ir.Body) bool { return memory.RemoveDeadAllocations(w, f, lib) }
 	steps := []pass.Pass{
 		{Name: "inline", Try: bottomUp.Inline, Then: cleanUp, Restarts: 2}, // again, for a callee that is now known
+		{Name: "prune-scopes", Try: facts.PruneScopes},                     // inlining declares many that are of no use
 		{Name: "relax-calls", Func: calls.RelaxConvergence},                // a convergent call pins the control flow
 		{Name: "tail-calls", Try: calls.LoopTailCalls, Then: cleanUp},
 		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},   // early, as it frees arrays
@@ -34,11 +37,12 @@ func Passes(lib tli.Library) []pass.Pass {
 	return []pass.Pass{
 		{Name: "always-inline", Module: calls.InlineAlways}, // first, as its arguments may decide the callee's branches
 
-		{Name: "sroa", Level: 2, Func: sroa.Run},              // local memory is slow, and hides values from other passes
-		{Name: "sccp", Func: flow.SCCP},                       // code meant for other GPUs may not compile for this one
-		{Name: "simplify", Level: 2, Func: simplify.Run},      // folds offsets, and the casts that SROA leaves
-		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify}, // longer blocks give the vectoriser more to merge
-		{Name: "cse", Level: 2, Func: memory.CSE},             // addresses that share a base must name the same value
+		{Name: "sroa", Level: 2, Func: sroa.Run},                 // local memory is slow, and hides values from other passes
+		{Name: "sccp", Func: flow.SCCP},                          // code meant for other GPUs may not compile for this one
+		{Name: "simplify", Level: 2, Func: simplify.Run},         // folds offsets, and the casts that SROA leaves
+		{Name: "prune-scopes", Level: 2, Try: facts.PruneScopes}, // a block with a declaration is not empty
+		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},    // longer blocks give the vectoriser more to merge
+		{Name: "cse", Level: 2, Func: memory.CSE},                // addresses that share a base must name the same value
 
 		{Name: "optimize", Level: 3, Module: func(u *pass.Unit) { bottomUp.Run(u, steps) }, Steps: steps},
 		{Name: "dead-globals", Level: 3, Module: calls.RemoveDeadGlobals}, // a callee may hold the only write to one
@@ -48,7 +52,10 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "simplify-cfg", Level: 3, Func: flow.Simplify},
 		{Name: "cse", Level: 3, Func: memory.CSE},
 
-		{Name: "dead-globals", Module: calls.RemoveDeadGlobals}, // dead branches may have held their last uses
+		{Name: "select-elements", Level: 2, Try: sroa.SelectElements, Then: cleanUp}, // if unrolling has left an index
+		{Name: "share-slots", Level: 2, Func: sroa.ShareSlots},                       // once no more slots can become registers
+		{Name: "drop-markers", Try: facts.DropMarkers, Then: afterMarkers},           // lowering does not know them
+		{Name: "dead-globals", Module: calls.RemoveDeadGlobals},                      // dead branches may have held their last uses
 	}
 }
 
@@ -65,4 +72,10 @@ var AfterUnrolling = []pass.Pass{
 	{Name: "simplify", Func: simplify.Run},
 	{Name: "simplify-cfg", Func: flow.Simplify},
 	{Name: "gvn", Try: memory.GVN, Then: []pass.Pass{{Name: "simplify", Func: simplify.Run}}},
+}
+
+// afterMarkers removes the blocks and the values that only markers needed.
+var afterMarkers = []pass.Pass{
+	{Name: "dead-code", Func: edit.RemoveDead},
+	{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/limit"
+	"github.com/ptxc/ptxc/internal/opt/sroa"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -52,7 +53,12 @@ type inlinePlan struct {
 
 func newInlinePlan(u *pass.Unit, graph *callGraph) *inlinePlan {
 	p := &inlinePlan{make([]int, len(graph.callees)), make([]bool, len(graph.callees))}
-	u.Each(graph.bottomUp, func(_ *pass.Worker, g *ir.Global) { g.Body().Compact() })
+	u.Each(graph.bottomUp, func(w *pass.Worker, g *ir.Global) {
+		if u.Level > 0 && hasNoAliasParam(g) { // a front end keeps parameters in slots, which hides what goes through them
+			sroa.Run(w, g.Body())
+		}
+		g.Body().Compact()
+	})
 	for _, g := range graph.bottomUp {
 		size := g.Body().NumValues()
 		for _, callee := range graph.callees[g.Index()] {
@@ -79,4 +85,13 @@ func (p *inlinePlan) expand(w *pass.Worker, g *ir.Global) *ir.Body {
 	})
 	f.Compact()
 	return f
+}
+
+func hasNoAliasParam(g *ir.Global) bool {
+	for i := range g.Body().NumParams() {
+		if g.Param(i).Attrs.Has(ir.NoAlias) {
+			return true
+		}
+	}
+	return false
 }

@@ -24,7 +24,9 @@ func inferAttrs(w *pass.Worker, f *ir.Body) *inferred {
 			found.function &^= ir.WillReturn
 		}
 		for v := range f.Instrs(b) {
-			found.note(f, v)
+			if !analysis.IsFact(f, v) {
+				found.note(f, v)
+			}
 		}
 	}
 	escapes := w.Escapes(f)
@@ -55,7 +57,8 @@ func (found *inferred) note(f *ir.Body, v ir.Value) {
 				return false
 			}
 			objects := analysis.ObjectsOf(f, ptr)
-			return len(objects.All()) == 0 || slices.ContainsFunc(objects.All(), func(o ir.Value) bool { return !slices.Contains(ops, f.Op(o)) })
+			isOther := func(object ir.Value) bool { return !slices.Contains(ops, f.Op(object)) }
+			return len(objects.All()) == 0 || slices.ContainsFunc(objects.All(), isOther)
 		})
 	}
 	if onlyFrom(ir.OpAlloca) {

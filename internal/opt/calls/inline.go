@@ -1,12 +1,14 @@
 package calls
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/edit"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -79,6 +81,11 @@ type inliner struct {
 	results []ir.Value
 	exits   []ir.Block
 	lines   inlinedLines
+
+	slots     []ir.Value       // the new stack slots
+	started   []ir.Value       // the callee's slots that have a lifetime of their own
+	hasScopes bool             // the callee has alias scopes
+	escapes   analysis.Escapes // of the callee, if it has noalias parameters
 }
 
 func (in *inliner) inline(call ir.Value, callee *ir.Body) {
@@ -89,13 +96,15 @@ func (in *inliner) inline(call ir.Value, callee *ir.Body) {
 	in.call, in.callee = call, callee
 	in.values, in.blocks = dense.Reset(in.values, callee.NumValues()), dense.Reset(in.blocks, callee.NumBlocks())
 	in.results, in.exits = in.results[:0], in.exits[:0]
+	in.slots, in.started, in.hasScopes = in.slots[:0], in.started[:0], false
 	in.lines.reset(f.Loc(call))
+	// What holds for the whole of the inlined code goes ahead of this.
+	prologue := f.Before(call).Unary(ir.OpFreeze, f.Bool(false))
 	in.passArguments()
 
 	// A callee of one block goes in place. Any other gets blocks of its own, between the halves of the caller's.
 	straight := callee.NumBlocks() == int(ir.Entry)+1 && callee.Op(callee.Last(ir.Entry)) == ir.OpRet
 	head, entry := f.BlockOf(call), f.Before(call)
-	start := f.Prev(call)
 	if !straight {
 		for b := range callee.AllBlocks() {
 			in.blocks[b] = f.NewBlock()
@@ -107,8 +116,12 @@ func (in *inliner) inline(call ir.Value, callee *ir.Body) {
 	in.mapOperands()
 	result := in.result()
 	if growsStack { // or a loop around the call would run out of stack
-		in.restoreStack(head, start)
+		saved := f.Before(prologue).Intrinsic("llvm.stacksave.p0", ir.Ptr, ir.WillReturn)
+		f.Before(call).Intrinsic("llvm.stackrestore.p0", ir.Void, ir.WillReturn, saved)
 	}
+	in.carryScopes(f.Before(prologue))
+	in.markLifetimes(f.Before(prologue), f.Before(call))
+	f.Remove(prologue)
 	if result == ir.None {
 		f.Remove(call)
 	} else {
@@ -123,6 +136,7 @@ func (in *inliner) passArguments() {
 		if param := in.callee.Owner().Param(i); param.Attrs.Has(ir.ByVal) {
 			b := f.Before(in.call)
 			slot := edit.NewSlot(in.w, f, param.Pointee, param.Align)
+			in.slots = append(in.slots, slot)
 			access := ir.Access{Align: f.Align(slot), SourceAlign: max(1, param.Align, f.Site(in.call).Param(i).Align)}
 			b.Memory(ir.OpMemCpy, ir.Void, access, 0, slot, arg, f.Const(layout.IntPtr(ir.Ptr), layout.Size(param.Pointee)))
 			arg = b.Convert(ir.OpAddrSpaceCast, slot, f.Type(arg))
@@ -183,11 +197,16 @@ func (in *inliner) copyInstrs() (growsStack bool) {
 		switch {
 		case analysis.IsStaticAlloca(callee, v):
 			f.Insert(copied, ir.Entry, f.First(ir.Entry))
+			in.slots = append(in.slots, copied)
 			continue
 		case block == ir.NoBlock:
 			f.Insert(copied, f.BlockOf(in.call), in.call)
 		default:
 			f.Insert(copied, block, ir.None)
+		}
+		in.hasScopes = in.hasScopes || analysis.ScopesOf(callee, v) != nil
+		if intrinsic.Of(callee, v).ID == intrinsic.LifetimeStart {
+			in.started = append(in.started, callee.Arg(v, 0))
 		}
 		growsStack = growsStack || callee.Op(v) == ir.OpAlloca
 		if callee.Op(v) == ir.OpCall {
@@ -236,18 +255,18 @@ func (in *inliner) result() ir.Value {
 	return in.results[0]
 }
 
-// restoreStack frees what the inlined code allocates. That code begins in head, after start if that is not None.
-func (in *inliner) restoreStack(head ir.Block, start ir.Value) {
-	f := in.f
-	first := f.First(head)
-	if start != ir.None {
-		first = f.Next(start)
+// markLifetimes says that the callee's slots live only during the call, so that other calls may share their space.
+func (in *inliner) markLifetimes(start, end ir.Builder) {
+	for i, slot := range in.started {
+		in.started[i] = in.values[slot]
 	}
-	for analysis.IsStaticAlloca(f, first) {
-		first = f.Next(first)
+	slices.Sort(in.started)
+	for _, slot := range in.slots {
+		if _, hasOwn := slices.BinarySearch(in.started, slot); !hasOwn && in.w.Level > 0 {
+			intrinsic.AddFact(start, intrinsic.LifetimeStart, slot)
+			intrinsic.AddFact(end, intrinsic.LifetimeEnd, slot)
+		}
 	}
-	saved := f.Before(first).Intrinsic("llvm.stacksave.p0", ir.Ptr, ir.WillReturn)
-	f.Before(in.call).Intrinsic("llvm.stackrestore.p0", ir.Void, ir.WillReturn, saved)
 }
 
 // inlinedLines gives the lines of a callee the place of one call as their outermost InlinedAt.

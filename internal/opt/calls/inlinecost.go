@@ -25,6 +25,7 @@ type growth struct{ size, depth int }
 // A summary is what callers need to know of an optimised function.
 type summary struct {
 	size      int
+	frame     uint64 // the bytes of its stack slots
 	inlinable bool
 	inferred  *inferred // nil unless the body is exact
 }
@@ -34,6 +35,9 @@ func summarize(w *pass.Worker, f *ir.Body) (s summary) {
 	s.inlinable = !g.Attrs().Has(ir.NoInline) && !g.Linkage().IsInterposable() && !readsVarArgs(f)
 	for v := range f.AllInstrs() {
 		s.size += cost.Size(f, v)
+		if analysis.IsStaticAlloca(f, v) {
+			s.frame += w.Layout.Size(f.ElemType(v))
+		}
 		if !analysis.IsCopyable(f, v) && !analysis.IsStaticAlloca(f, v) || f.Callee(v) == g {
 			s.inlinable = false
 		}
@@ -71,10 +75,13 @@ func (o *BottomUp) Inline(w *pass.Worker, f *ir.Body) bool {
 // allowance returns the size of the largest callee that is worth inlining at call.
 func (o *BottomUp) allowance(w *pass.Worker, f *ir.Body, call ir.Value) int {
 	callee := f.Callee(call)
+	isCold := f.CallAttrs(call)&(ir.Cold|ir.NoReturn) != 0 || f.Op(f.Next(call)) == ir.OpUnreachable
 	switch {
+	case isCold && o.summaries[callee.Index()].frame > cost.InlineColdFrame:
+		return 0
 	case o.uses[callee.Index()] == 1 && isDiscardable(w.Unit, callee) && !f.CallAttrs(call).Has(ir.Cold):
 		return cost.InlineSoleUse
-	case f.CallAttrs(call)&(ir.Cold|ir.NoReturn) != 0, f.Op(f.Next(call)) == ir.OpUnreachable:
+	case isCold:
 		return cost.InlineCold
 	case slices.ContainsFunc(f.CallArgs(call), func(arg ir.Value) bool { return pointsToSlot(f, arg) }):
 		return cost.InlineForSlot

@@ -3,12 +3,16 @@ package calls
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // LoopTailCalls turns the calls that a function makes to itself as its last act into jumps. A recursive function needs
 // a stack in local memory, and its callers must save their registers.
+//
+//	f(n, sum): return n == 0 ? sum : f(n-1, sum+n)    =>    while (n != 0) { sum += n; n-- }; return sum
 func LoopTailCalls(_ *pass.Worker, f *ir.Body) bool {
 	if !slices.Contains(f.Globals(), f.Owner()) || !canReuseFrame(f) {
 		return false
@@ -30,6 +34,9 @@ func LoopTailCalls(_ *pass.Worker, f *ir.Body) bool {
 		phis[i] = b.Phi(f.Type(f.Param(i)), nil, nil)
 	}
 	for v := range f.AllInstrs() {
+		if analysis.DeclaredScope(f, v) == nil {
+			edit.DropScopes(f, v) // they held for one call, and not for all that are now iterations
+		}
 		for i, arg := range f.Args(v) {
 			if f.Op(arg) == ir.OpParam {
 				f.SetArg(v, i, phis[f.Index(arg)])

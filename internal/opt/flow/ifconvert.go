@@ -36,7 +36,9 @@ func (s *flow) armCost(arm, head ir.Block) int {
 	}
 	total := 0
 	for v := s.f.First(arm); v != s.f.Last(arm) && total <= cost.SpeculationBudget; v = s.f.Next(v) {
-		total += cost.Speculation(s.f, v)
+		if !analysis.IsDroppableFact(s.f, v) && analysis.DeclaredScope(s.f, v) == nil {
+			total += cost.Speculation(s.f, v)
+		}
 	}
 	return total
 }
@@ -62,7 +64,11 @@ func (s *flow) selectCost(join, a, b ir.Block) int {
 func (s *flow) hoist(arm ir.Block, branch ir.Value) {
 	f, head := s.f, s.f.BlockOf(branch)
 	for arm != head && f.First(arm) != f.Last(arm) {
-		f.Insert(f.First(arm), head, branch)
+		if v := f.First(arm); analysis.IsDroppableFact(f, v) {
+			f.Remove(v)
+		} else {
+			f.Insert(v, head, branch)
+		}
 	}
 	s.edited[arm], s.edited[head] = true, true
 }
@@ -139,6 +145,7 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 	f.SetArg(branch, 0, b.Select(f.Arg(branch, 0), arms[0], arms[1]))
 	f.Blocks(branch)[side] = onward
 	f.SetUnroll(branch, f.Unroll(second))
+	f.SetMeta(branch, nil) // its weights
 	f.RenamePred(onward, arm, head)
 	return true
 }

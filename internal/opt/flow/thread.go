@@ -25,15 +25,20 @@ func (s *flow) threadJumps() (changed bool) {
 	return changed
 }
 
-// onlyDecides reports whether b has nothing but phis, and a branch on one or on a comparison of one.
+// onlyDecides reports whether b has nothing but phis, lifetime markers, and a branch on a phi or on a comparison of one.
 func (s *flow) onlyDecides(b ir.Block) bool {
 	f := s.f
 	if f.Op(f.First(b)) != ir.OpPhi || len(f.Succs(b)) < 2 || len(f.Succs(b)) > maxEdges {
 		return false
 	}
-	branch, first := f.Last(b), f.FirstNonPhi(b)
-	if cond := f.Arg(branch, 0); f.BlockOf(cond) != b || first != branch && (first != cond || f.Next(cond) != branch || f.Op(cond) != ir.OpICmp) {
+	branch, cond := f.Last(b), f.Arg(f.Last(b), 0)
+	if f.BlockOf(cond) != b {
 		return false
+	}
+	for v, count := f.FirstNonPhi(b), 0; v != branch; v, count = f.Next(v), count+1 {
+		if count > maxEdges || !analysis.IsLifetime(f, v) && (v != cond || f.Op(cond) != ir.OpICmp) {
+			return false
+		}
 	}
 	return !s.edited[b] && len(s.cfg.Preds(b)) <= maxEdges && !analysis.ClosesCycle(s.cfg, b)
 }
@@ -61,10 +66,15 @@ func (s *flow) threadThrough(b ir.Block, repair *edit.Repair) bool {
 		if len(s.outside) == 0 {
 			s.findOutsideUses()
 		}
-		if s.outside[f.FirstNonPhi(b)] {
+		if cond := f.Arg(branch, 0); f.Op(cond) != ir.OpPhi && s.outside[cond] {
 			return false
 		}
 		edge := f.NewBlock() // pred may lead to target already, with other values for its phis
+		for v := f.FirstNonPhi(b); v != branch; v = f.Next(v) {
+			if analysis.IsLifetime(f, v) {
+				f.Insert(f.CopyInstr(f, v), edge, ir.None)
+			}
+		}
 		f.Before(branch).In(edge).Br(target)
 		for phi := range f.Phis(target) {
 			f.AddIncoming(phi, s.onEdge(f.Incoming(phi, b), b, i), edge)

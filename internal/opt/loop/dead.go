@@ -19,7 +19,7 @@ func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
 	needed := make([]bool, len(loops.All()))
 	for v := range f.AllInstrs() {
 		home := loops.Of(f.BlockOf(v))
-		if home != nil && !f.Op(v).IsTerminator() && f.Effects(v)&(ir.Stays|ir.Converges) != 0 {
+		if home != nil && !f.Op(v).IsTerminator() && f.Effects(v)&(ir.Stays|ir.Converges) != 0 && !analysis.IsFact(f, v) {
 			needed[home.Index] = true
 		}
 		for _, arg := range f.Args(v) {

@@ -95,7 +95,8 @@ func (h *hoister) hoist() (changed bool) {
 			continue
 		}
 		for v := range f.Instrs(b) {
-			if h.canHoist(v, !halted && h.loops.cfg.Dominates(b, h.bottom)) {
+			if sure := !halted && h.loops.cfg.Dominates(b, h.bottom); h.canHoist(v, sure) {
+				h.weakenScopes(v, sure)
 				f.Insert(v, preheader, f.Last(preheader))
 				changed = true
 			}
@@ -103,6 +104,14 @@ func (h *hoister) hoist() (changed bool) {
 		}
 	}
 	return changed
+}
+
+// weakenScopes drops the alias scopes of v unless they also hold ahead of the loop.
+func (h *hoister) weakenScopes(v ir.Value, sure bool) {
+	loc := analysis.Location{Scopes: analysis.ScopesOf(h.f, v)}
+	if !sure || h.alias.AcrossIterations(loc, h.loops.cfg, h.loop.Header).Scopes == nil {
+		edit.DropScopes(h.f, v)
+	}
 }
 
 // canHoist reports whether v may run once, ahead of the loop. sure says that the first iteration runs it.
@@ -160,7 +169,7 @@ func (h *hoister) isLike(v, store ir.Value) bool {
 }
 
 func (h *hoister) ownsLocation(store ir.Value) bool {
-	loc := h.alias.Location(store)
+	loc := h.alias.AcrossIterations(h.alias.Location(store), h.loops.cfg, h.loop.Header)
 	return h.f.IsPlain(store) && !slices.ContainsFunc(h.accesses, func(v ir.Value) bool {
 		if h.isLike(v, store) {
 			return h.f.AliasClass(v) != loc.Class
@@ -207,5 +216,6 @@ func (h *hoister) keepInSlot(store ir.Value, exits []ir.Block) {
 		f.SetArg(v, 0, slot)
 		f.SetAlign(v, f.Align(slot))
 		f.SetFlags(v, 0)
+		f.SetMeta(v, nil)
 	}
 }

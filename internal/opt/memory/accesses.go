@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -52,6 +53,9 @@ func (t *accessTable) eliminate(v ir.Value) bool {
 	switch f.Op(v) {
 	case ir.OpLoad:
 		if earlier := t.available(v); earlier != ir.None {
+			if f.Op(earlier) == ir.OpLoad {
+				f.SetMeta(earlier, irmeta.Merge(f.Meta(earlier), f.Meta(v)))
+			}
 			f.Replace(v, f.Before(v).Convert(ir.OpBitcast, analysis.AccessedValue(f, earlier), f.Type(v)))
 			return true
 		}
@@ -104,7 +108,8 @@ func (t *accessTable) available(load ir.Value) ir.Value {
 	}
 	memory := t.memorySSA()
 	since, loc := memory.After(past.instr), t.alias.Location(load)
-	isAlike := loc.Class == f.AliasClass(past.instr) // what the class of one load rules out may still change another
+	// What the class or the scopes of one load rule out may still change another.
+	isAlike := loc.Class == f.AliasClass(past.instr) && loc.Scopes == nil
 	if isAlike && past.checkedIn != ir.NoBlock && t.cfg.Dominates(past.checkedIn, b) {
 		since = past.checkedAt
 	}

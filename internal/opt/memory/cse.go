@@ -7,6 +7,7 @@ import (
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -66,7 +67,7 @@ func (t *valueTable) merge(v ir.Value) bool {
 		return false
 	}
 	slot.lastUsed = t.clock
-	f.SetFlags(earlier, f.Flags(earlier)&f.Flags(v))
+	edit.MergeInto(f, earlier, v)
 	f.Replace(v, earlier)
 	return true
 }

@@ -42,7 +42,7 @@ func RemoveDeadStores(w *pass.Worker, f *ir.Body) (changed bool) {
 }
 
 // A killer is an instruction after which the old contents of some bytes are of no use: a store, a memset, or an
-// alloca, which stands for the return that frees it.
+// alloca, which stands for a marker of its lifetime or the return.
 type killer = ir.Value
 
 type storeSweeper struct {
@@ -111,6 +111,10 @@ func (s *storeSweeper) isDead(v ir.Value) bool {
 		// A store of an aggregate may leave its padding as it was.
 		if loc.Size != analysis.AnySize && !f.Type(f.Arg(v, 1)).IsAggregate() {
 			s.addKiller(v)
+		}
+	case analysis.IsLifetime(f, v):
+		if slot := f.Arg(v, 0); analysis.IsStaticAlloca(f, slot) && !slices.Contains(s.killers, slot) {
+			s.addKiller(slot)
 		}
 	case len(s.killers) == 0:
 	case analysis.MayHalt(f, v), f.Effects(v)&(ir.Writes|ir.Reads) == ir.Writes:

@@ -20,6 +20,10 @@ type heapSweeper struct {
 }
 
 // RemoveDeadAllocations removes each call to malloc whose block nothing reads, with its stores and its calls to free.
+//
+//	%p = call ptr @malloc(i64 4)
+//	store i32 1, ptr %p             =>    (nothing)
+//	call void @free(ptr %p)
 func RemoveDeadAllocations(w *pass.Worker, f *ir.Body, lib tli.Library) (changed bool) {
 	var allocations []ir.Value
 	for v := range f.AllInstrs() {
@@ -54,7 +58,8 @@ func (s *heapSweeper) isUnread(call ir.Value) bool {
 				s.pointers = append(s.pointers, v)
 			case op == ir.OpICmp && ptr == call && f.IsZero(f.Arg(v, 1)) && (f.Pred(v) == ir.EQ || f.Pred(v) == ir.NE):
 				s.tests = append(s.tests, v)
-			case (op == ir.OpStore || analysis.IsBulk(op)) && f.IsPlain(v) && f.Arg(v, 1) != ptr, s.lib.Called(f, v, s.w.Layout) == tli.Free:
+			case (op == ir.OpStore || analysis.IsBulk(op)) && f.IsPlain(v) && f.Arg(v, 1) != ptr,
+				analysis.IsDroppableFact(f, v), s.lib.Called(f, v, s.w.Layout) == tli.Free:
 				s.writes = append(s.writes, v)
 			default:
 				return false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -25,6 +26,20 @@ func Canonicalize(w *pass.Worker, f *ir.Body) {
 			if x := f.Arg(v, 0); f.Type(x) == f.Type(v) {
 				f.Replace(v, x)
 			}
+		}
+	}
+	gatherSlots(f)
+}
+
+// gatherSlots moves the slots of fixed size to the top of the entry block. Further down, a split of that block would
+// leave them to be allocated at run time.
+func gatherSlots(f *ir.Body) {
+	firstOther := ir.None
+	for v := range f.Instrs(ir.Entry) {
+		if isSlot := analysis.IsStaticAlloca(f, v); !isSlot && firstOther == ir.None {
+			firstOther = v
+		} else if isSlot && firstOther != ir.None {
+			f.Insert(v, ir.Entry, firstOther)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package simplify
 
 import (
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -25,6 +26,9 @@ func (s *simplifier) branch(v, cond ir.Value) {
 		s.f.SetArg(v, 0, x)
 		targets := s.f.Blocks(v)
 		targets[0], targets[1] = targets[1], targets[0]
+		if meta := s.f.Meta(v); meta != nil && meta.Weights != nil {
+			s.f.SetMeta(v, &irmeta.Instr{Weights: []uint32{meta.Weights[1], meta.Weights[0]}})
+		}
 	}
 }
 

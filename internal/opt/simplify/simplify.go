@@ -42,6 +42,7 @@ func (s *simplifier) run(w *pass.Worker, f *ir.Body, legal bool) {
 	s.countUses()
 	s.cfg = w.CFG(f)
 	for _, b := range s.cfg.Order() {
+		s.facts.Enter(s.cfg, b)
 		for v := range f.Instrs(b) {
 			if s.uses[v] > 0 || f.Effects(v)&ir.Stays != 0 {
 				s.b, s.fuel = f.Before(v), fuelPerInstr
@@ -142,9 +143,13 @@ func (s *simplifier) rewrite(v ir.Value) ir.Value {
 	case ir.OpPtrAdd:
 		return s.ptrAdd(v, args[0], args[1])
 	case ir.OpLoad:
+		s.raiseAlignment(v)
 		return s.load(v, args[0])
 	case ir.OpStore, ir.OpMemCpy, ir.OpMemMove, ir.OpMemSet:
+		s.raiseAlignment(v)
 		s.dropIdleWrite(v)
+	case ir.OpIntrinsic:
+		s.statedFact(v)
 	case ir.OpAlloca:
 		edit.CanonicalizeAlloca(s.w.Unit, f, v)
 		s.uses = dense.Extend(s.uses, f.NumValues())

@@ -6,26 +6,27 @@
 package sroa
 
 import (
-	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/edit"
-	"github.com/ptxc/ptxc/internal/fold"
+	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
 
 // splitter takes stack slots apart into pieces that registers can hold.
 type splitter struct {
-	w   *pass.Worker
-	f   *ir.Body
-	cfg *ir.CFG
+	w         *pass.Worker
+	f         *ir.Body
+	cfg       *ir.CFG
+	newBlocks ir.Block // the first that cfg does not know
 
 	slots    []stackSlot // from 1
 	refs     []slotRef   // by Value
 	accesses []ir.Value  // the instructions that read or write a slot
 	merges   []ir.Value  // the phis and selects of pointers
-	choices  []ir.Value  // the loads through one of those
+	choices  []ir.Value  // the accesses through one of those
+	facts    []ir.Value  // the lifetime markers of slots, and the assumptions about them
 	whole    []ir.Value  // the slots and pieces to promote
 
 	spans  []span
@@ -45,10 +46,20 @@ type stackSlot struct {
 	mixed   bool // accessed in part, in bulk, through another pointer or in several types
 	inPlace bool // read or written in a way that needs it in memory
 	passed  bool // read by a call
+	indexed bool // loaded or stored at an offset that is not constant
 	escapes bool
+	chosen  bool    // a phi or a select may give a pointer to it
 	pieces  []piece // if it is being split
 	split   bool
 }
+
+// isPinned reports whether slot needs memory for another reason than a phi or a select.
+func (slot *stackSlot) isPinned() bool { return slot.escapes || slot.inPlace || slot.indexed }
+
+func (slot *stackSlot) needsMemory() bool { return slot.isPinned() || slot.chosen }
+
+// isTracked reports whether all accesses to slot are known.
+func (slot *stackSlot) isTracked() bool { return !slot.escapes && !slot.chosen }
 
 // A slotRef says where a pointer points.
 type slotRef struct {
@@ -70,9 +81,8 @@ func Run(w *pass.Worker, f *ir.Body) {
 	s := pass.State[splitter](w)
 	s.w, s.f = w, f
 	for round := 0; round < maxSplitRounds && s.findSlots(); round++ {
-		s.cfg = edit.Prune(w, f)
 		s.scan()
-		if !s.dropCopies() && !s.promoteAll() && !s.loadBeforeChoosing() {
+		if !s.dropCopies() && !s.promoteAll() && !s.loadBeforeChoosing() && !s.accessEachChoice() {
 			return
 		}
 		edit.RemoveDead(w, f)
@@ -115,14 +125,15 @@ func (s *splitter) slotAt(ptr ir.Value) *stackSlot { return &s.slots[s.ref(ptr).
 // scan follows the pointers to slots, and sums up their uses.
 func (s *splitter) scan() {
 	f := s.f
-	s.accesses, s.merges, s.choices = s.accesses[:0], s.merges[:0], s.choices[:0]
+	s.cfg, s.newBlocks = edit.Prune(s.w, f), ir.Block(f.NumBlocks())
+	s.accesses, s.merges, s.choices, s.facts = s.accesses[:0], s.merges[:0], s.choices[:0], s.facts[:0]
 	for _, b := range s.cfg.Order() {
 		for v := range f.Instrs(b) {
 			if isChoice(f.Op(v)) && f.Type(v).IsPointer() {
 				s.merges = append(s.merges, v) // the operands of a phi may come later
 				continue
 			}
-			if f.Op(v) == ir.OpLoad && s.ref(f.Arg(v, 0)).slot == 0 {
+			if f.Op(v).HasAccess() && len(s.merges) > 0 {
 				s.noteChoice(v)
 			}
 			accesses := false
@@ -138,7 +149,7 @@ func (s *splitter) scan() {
 	}
 	for _, merge := range s.merges {
 		for _, arg := range f.Args(merge) {
-			s.slotAt(arg).escapes = true
+			s.slotAt(arg).chosen = true
 		}
 	}
 }
@@ -154,6 +165,8 @@ func (s *splitter) noteUse(v ir.Value, i int, ref slotRef) bool {
 			ref.varies = ref.varies || !fixed || ref.offset != int64(int32(ref.offset))
 		}
 		s.refs[v], slot.mixed = ref, true
+	case analysis.IsFact(f, v):
+		s.facts = append(s.facts, v)
 	case op == ir.OpCall && i < f.NumArgs(v)-1 && analysis.ArgAttrs(f, v, i).Has(ir.NoWrite|ir.NoCapture):
 		slot.read, slot.inPlace, slot.passed = true, true, true
 	case !op.HasAccess() || !f.IsPlain(v) || op == ir.OpStore && i == 1:
@@ -177,82 +190,12 @@ func (s *splitter) noteExtent(v ir.Value, slot *stackSlot, ref slotRef) {
 		return
 	}
 	t := analysis.AccessedType(s.f, v)
-	if !t.IsScalar() && (t.Weight() > maxSpan || s.w.Layout.StoreSize(t) > maxSpan) || ref.varies {
+	if !t.IsScalar() && (t.Weight() > maxSpan || s.w.Layout.StoreSize(t) > maxSpan) {
 		slot.inPlace = true
 	}
+	slot.indexed = slot.indexed || ref.varies
 	slot.mixed = slot.mixed || slot.typ != ir.Void && slot.typ != t || t.IsAggregate()
 	slot.typ = t
-}
-
-// dropCopies removes the writes to slots that nothing reads, and to those whose original can be read in their place.
-func (s *splitter) dropCopies() bool {
-	f, changed := s.f, false
-	isUnread := func(slot *stackSlot) bool { return !slot.read && !slot.escapes && f.Op(slot.ptr) == ir.OpAlloca }
-	var bounds []uint64 // by slot: the alignment of the original that replaces it
-	for i := range s.slots {
-		if align := s.originalAlign(&s.slots[i]); align != 0 {
-			bounds = dense.Extend(bounds, len(s.slots))
-			bounds[i] = align
-		}
-	}
-	for _, v := range s.accesses {
-		if slot := s.slotAt(f.Arg(v, 0)); f.Op(v) != ir.OpLoad && slot.inPlace && isUnread(slot) {
-			f.Remove(v)
-			changed = true
-		} else if bounds != nil {
-			s.limitAlignment(v, bounds)
-		}
-	}
-	for i, bound := range bounds {
-		if bound != 0 {
-			s.readOriginal(&s.slots[i])
-			changed = true
-		}
-	}
-	return changed
-}
-
-// originalAlign returns the alignment of the memory that slot is a whole copy of, if that never changes. Else it is 0.
-func (s *splitter) originalAlign(slot *stackSlot) uint64 {
-	f, fill := s.f, slot.writer
-	if slot.writes != 1 || slot.escapes || !slot.read || f.Op(slot.ptr) != ir.OpAlloca ||
-		f.Op(fill) != ir.OpMemCpy && f.Op(fill) != ir.OpMemMove {
-		return 0
-	}
-	if length, _ := f.Uint(f.Arg(fill, 2)); int64(length) != slot.size || s.ref(f.Arg(fill, 0)).varies {
-		return 0
-	}
-	base, offset := analysis.StripConstantOffsets(f, f.Arg(fill, 1))
-	align := f.Access(fill).SourceAlign
-	switch original := s.slotAt(base); {
-	case f.Op(base) == ir.OpGlobal && fold.IsFixed(f.Global(base)):
-		align = max(align, datalayout.AlignAt(max(f.Global(base).Align(), 1), uint64(offset)))
-	case f.Op(base) != ir.OpParam || original.ptr != base || original.writes > 0 || original.escapes:
-		return 0
-	}
-	if f.Type(slot.ptr) != ir.Ptr || slot.passed && align < f.Align(slot.ptr) {
-		return 0
-	}
-	return align
-}
-
-func (s *splitter) limitAlignment(v ir.Value, bounds []uint64) {
-	f, access := s.f, s.f.Access(v)
-	if f.Op(v) == ir.OpLoad {
-		if bound := bounds[s.ref(f.Arg(v, 0)).slot]; bound != 0 {
-			f.SetAlign(v, min(access.Align, bound))
-		}
-	} else if bound := bounds[s.ref(f.Arg(v, 1)).slot]; bound != 0 {
-		access.SourceAlign = min(access.SourceAlign, bound)
-		f.SetAccess(v, access)
-	}
-}
-
-func (s *splitter) readOriginal(slot *stackSlot) {
-	f, b := s.f, s.f.Before(slot.ptr)
-	base, offset := analysis.StripConstantOffsets(f, f.Arg(slot.writer, 1))
-	f.Remove(slot.writer)
-	f.Replace(slot.ptr, s.w.Offset(b, b.Convert(ir.OpAddrSpaceCast, base, ir.Ptr), offset))
 }
 
 // promoteAll makes values of the slots that need not be in memory, and reports whether there were any.
@@ -261,7 +204,7 @@ func (s *splitter) promoteAll() bool {
 	anySplit := false
 	for i := 1; i < len(s.slots); i++ {
 		switch slot := &s.slots[i]; {
-		case slot.escapes || slot.inPlace:
+		case slot.needsMemory():
 		case slot.mixed:
 			slot.split, anySplit = true, true
 		default:
@@ -274,5 +217,26 @@ func (s *splitter) promoteAll() bool {
 			s.rewriteAccess(v)
 		}
 	}
+	for _, v := range s.facts {
+		s.rewriteFact(v)
+	}
 	return len(s.whole) > 0 && edit.Promote(s.w, s.f, s.whole) || anySplit
+}
+
+// rewriteFact removes a fact about a slot that is being promoted. The start of a lifetime becomes stores of undef, so
+// that a loop does not carry the old contents into its next iteration.
+func (s *splitter) rewriteFact(v ir.Value) {
+	f, slot := s.f, s.slotAt(s.f.Arg(v, 0))
+	if f.BlockOf(v) == ir.NoBlock || slot.needsMemory() {
+		return
+	}
+	if intrinsic.Of(f, v).ID == intrinsic.LifetimeStart && f.BlockOf(v) != ir.Entry {
+		for _, p := range slot.pieces {
+			f.Before(v).Store(p.ptr, f.Undef(p.typ), 1)
+		}
+		if !slot.split && slot.typ != ir.Void {
+			f.Before(v).Store(slot.ptr, f.Undef(slot.typ), 1)
+		}
+	}
+	f.Remove(v)
 }
