@@ -96,7 +96,8 @@ func (cl *openCL) findGPUs() ([]handle, error) {
 	}
 	for _, platform := range platforms {
 		name := make([]byte, 1024)
-		if cl.GetPlatformInfo(platform, clPlatformName, len(name), name, 0) != 0 || !strings.Contains(fromC(name), "NVIDIA") {
+		if cl.GetPlatformInfo(platform, clPlatformName, len(name), name, 0) != 0 ||
+			!strings.Contains(fromC(name), "NVIDIA") {
 			continue
 		}
 		gpus, status := listHandles(func(size uint32, devices []handle, count *uint32) clStatus {

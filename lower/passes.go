@@ -26,7 +26,7 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 	return []pass.Pass{
 		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
 		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
-		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before a kernel's launch bounds are relied on
+		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before launch bounds are relied on
 		{Name: "stored-params", Level: 2, Module: spaces.AddressStoredParams}, // before stack slots are split
 		{Name: "printf", Module: symbols.DefinePrintf},                        // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},

@@ -18,7 +18,11 @@ type element struct {
 	bits  int
 }
 
-var elements = []element{{'i', 8}, {'i', 16}, {'i', 32}, {'i', 64}, {'u', 8}, {'u', 16}, {'u', 32}, {'u', 64}, {'f', 32}, {'f', 64}}
+var elements = []element{
+	{'i', 8}, {'i', 16}, {'i', 32}, {'i', 64},
+	{'u', 8}, {'u', 16}, {'u', 32}, {'u', 64},
+	{'f', 32}, {'f', 64},
+}
 
 func parseElement(name string) (element, error) {
 	i := slices.IndexFunc(elements, func(e element) bool { return e.String() == name })

@@ -48,7 +48,8 @@ func newRequest() *request { return &request{config: gpu.Linear(1, 1), repeat: 1
 
 func (r *request) flags() []cmdline.Group {
 	flag := func(name, value, help string, set func(string) error) cmdline.Flag {
-		return cmdline.Flag{Name: name, Value: value, Help: help, Set: func(_ *cmdline.Command, v string) error { return set(v) }}
+		setter := func(_ *cmdline.Command, v string) error { return set(v) }
+		return cmdline.Flag{Name: name, Value: value, Help: help, Set: setter}
 	}
 	return []cmdline.Group{
 		{Heading: "Launch", Flags: []cmdline.Flag{

@@ -134,6 +134,7 @@ func (r *request) launch(device *gpu.Device, kernel *gpu.Kernel, args []*argumen
 	}
 	slices.Sort(times)
 	median, info := times[len(times)/2], device.Info()
-	_, err := fmt.Printf("%s took %v on %s (%s, %s)\n", r.kernel, median.Round(100*time.Nanosecond), info.Name, info.Runtime, info.CPU())
+	_, err := fmt.Printf("%s took %v on %s (%s, %s)\n",
+		r.kernel, median.Round(100*time.Nanosecond), info.Name, info.Runtime, info.CPU())
 	return err
 }

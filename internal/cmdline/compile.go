@@ -9,7 +9,9 @@ import (
 
 // Compile does what c asks with the named inputs. It gets the contents of each file from read.
 // For -print-datalayout the result's code is the layout, as a line.
-func (c *Command) Compile(ctx context.Context, names []string, read func(name string) ([]byte, error)) (*ptxc.Result, error) {
+func (c *Command) Compile(
+	ctx context.Context, names []string, read func(name string) ([]byte, error),
+) (*ptxc.Result, error) {
 	inputs, err := readAll(names, read)
 	if err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ var TargetFlags = []Flag{
 
 // CodeFlags say what code to make.
 var CodeFlags = []Flag{
-	{"O", "0|1|2|3", "0: only what correctness needs\n1, 2 (default): for IR that is already optimised\n3: also inline and optimise loops, for raw IR",
+	{"O", "0|1|2|3", "0: only what correctness needs\n1, 2 (default): for IR that is already optimised\n" +
+		"3: also inline and optimise loops, for raw IR",
 		func(c *Command, v string) error {
 			return choose(&c.Options.Level, v, "0 1 2 3", ptxc.O0, ptxc.O1, ptxc.O2, ptxc.O3)
 		}},
@@ -54,7 +55,8 @@ var CodeFlags = []Flag{
 		func(c *Command, v string) error { c.Links = append(c.Links, v); return checkFileName(v) }},
 	{"libdevice", "", "link the CUDA toolkit's libdevice, found through CUDA_HOME,\nCUDA_PATH or the ptxas on the PATH",
 		func(c *Command, v string) error { return setBool(&c.Libdevice, v) }},
-	{"relaxed-atomics", "", "let atomicrmw ignore its ordering and flush subnormals, as\nllc does; pass it for clang's CUDA output",
+	{"relaxed-atomics", "",
+		"let atomicrmw ignore its ordering and flush subnormals, as\nllc does; pass it for clang's CUDA output",
 		func(c *Command, v string) error { return setBool(&c.Options.RelaxedAtomics, v) }},
 	{"fp-contract", "=on|fast|off", "fuse multiplies and adds where flags allow (default),\neverywhere, or nowhere",
 		func(c *Command, v string) error {

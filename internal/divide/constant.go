@@ -60,7 +60,8 @@ func divideByConstant(f *ir.Body, v ir.Value, known analysis.Fact) ir.Value {
 	if divisor, _ := f.Int(y); isSigned(f.Op(v)) {
 		quotient = signedQuotient(b, b.Convert(ir.OpSExt, x, word), divisor, max(abs(known.Min), abs(known.Max)))
 	} else {
-		quotient = unsignedQuotient(b, b.Convert(ir.OpZExt, x, word), uint64(divisor)&analysis.LowBits(t.Bits()), known.UMax())
+		unsigned, _ := f.Uint(y)
+		quotient = unsignedQuotient(b, b.Convert(ir.OpZExt, x, word), unsigned, known.UMax())
 	}
 	result := b.Convert(ir.OpTrunc, quotient, t)
 	if !isQuotient(f.Op(v)) {

@@ -77,8 +77,9 @@ func (c Folder) SmallInt(v ir.Value) (int64, bool) {
 
 // ScalarOf returns v, or the one constant in all lanes of the vector v. For other constant vectors it returns None.
 func (c Folder) ScalarOf(v ir.Value) ir.Value {
+	differs := func(lane ir.Value) bool { return lane != c.f.Arg(v, 0) }
 	switch f := c.f; {
-	case f.Op(v) == ir.OpAggregate && slices.ContainsFunc(f.Args(v), func(lane ir.Value) bool { return lane != f.Arg(v, 0) }):
+	case f.Op(v) == ir.OpAggregate && slices.ContainsFunc(f.Args(v), differs):
 		return ir.None
 	case f.Op(v) == ir.OpAggregate, f.Op(v) == ir.OpZero:
 		return f.Member(v, 0)

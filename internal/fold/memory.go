@@ -51,7 +51,8 @@ func IsFixed(g *ir.Global) bool {
 
 // Load returns the value of type t that lies offset bytes into g, if g [IsFixed].
 func (c Folder) Load(g *ir.Global, offset int64, t ir.Type) ir.Value {
-	if !IsFixed(g) || t.Weight() > maxMembers || offset < 0 || uint64(offset)+c.layout.StoreSize(t) > c.layout.Size(g.Type()) {
+	if !IsFixed(g) || t.Weight() > maxMembers || offset < 0 ||
+		uint64(offset)+c.layout.StoreSize(t) > c.layout.Size(g.Type()) {
 		return ir.None
 	}
 	if t.IsAggregate() || t.IsVector() && c.layout.Bits(t.Elem())%8 == 0 {

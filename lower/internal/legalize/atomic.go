@@ -149,7 +149,7 @@ func (a *atomics) shared(v ir.Value) ir.Value {
 		return a.exchangeField(x, y)
 	}
 	access := a.access
-	if access.Order == ir.SeqCst || access.FailOrder == ir.SeqCst { // as the PTX ABI has it; operands may then follow the fence
+	if access.Order == ir.SeqCst || access.FailOrder == ir.SeqCst { // the PTX ABI asks for a fence and then an acquire
 		a.fence(ir.SeqCst)
 		access.Order, access.FailOrder = ir.Acquire, ir.Acquire
 	}

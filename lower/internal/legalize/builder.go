@@ -163,7 +163,8 @@ func (b *builder) takenFrom(lanes []ir.Value) ir.Value {
 func (b *builder) isSameView(x, y ir.Value) bool {
 	f := b.f
 	for _, op := range [...]ir.Op{ir.OpBitcast, ir.OpExtractElement} {
-		if x == y || f.Op(x) != op || f.Op(y) != op || f.Type(x) != f.Type(y) || !slices.Equal(f.Args(x)[1:], f.Args(y)[1:]) {
+		if x == y || f.Op(x) != op || f.Op(y) != op || f.Type(x) != f.Type(y) ||
+			!slices.Equal(f.Args(x)[1:], f.Args(y)[1:]) {
 			break
 		}
 		x, y = f.Arg(x, 0), f.Arg(y, 0)

@@ -198,7 +198,8 @@ func isMatrix(t ir.Type, rows, columns int) bool {
 
 func (c *intrinsics) multiplyMatrices() ir.Value {
 	x, y, rows, inner, columns := c.args[0], c.args[1], c.constant(2), c.constant(3), c.constant(4)
-	c.require(isMatrix(c.f.Type(x), rows, inner) && isMatrix(c.f.Type(y), inner, columns) && isMatrix(c.result, rows, columns))
+	c.require(isMatrix(c.f.Type(x), rows, inner) && isMatrix(c.f.Type(y), inner, columns))
+	c.require(isMatrix(c.result, rows, columns))
 	t, mul, add := c.result.Elem(), ir.OpMul, ir.OpAdd
 	if t.IsFloat() {
 		mul, add = ir.OpFMul, ir.OpFAdd

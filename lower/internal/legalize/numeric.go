@@ -156,5 +156,8 @@ func magnitudeStarts(f fold.Format) [7]*big.Int {
 	halves := func(n int64) *big.Int { return new(big.Int).Lsh(big.NewInt(n), uint(f.Fraction-1)) }
 	infinity := int64(1<<f.Exponent-1) * 2
 	signalling := new(big.Int).Add(halves(infinity), big.NewInt(1))
-	return [...]*big.Int{halves(0), big.NewInt(1), halves(2), halves(infinity), signalling, halves(infinity + 1), halves(infinity + 2)}
+	return [...]*big.Int{
+		halves(0), big.NewInt(1), halves(2), halves(infinity), signalling, halves(infinity + 1),
+		halves(infinity + 2),
+	}
 }

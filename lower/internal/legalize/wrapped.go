@@ -78,8 +78,10 @@ func signatureOf(op ir.Op) intrinsic.Signature {
 		return "F(FF)"
 	}
 	return [ir.OpFCmp]intrinsic.Signature{
-		ir.OpFNeg: "F(F)", ir.OpTrunc: "n(I)", ir.OpZExt: "n(I)", ir.OpSExt: "n(I)", ir.OpFPTrunc: "f(F)", ir.OpFPExt: "f(F)",
-		ir.OpFPToUI: "n(F)", ir.OpFPToSI: "n(F)", ir.OpUIToFP: "f(I)", ir.OpSIToFP: "f(I)", ir.OpPtrToInt: "n(P)", ir.OpIntToPtr: "q(I)",
+		ir.OpFNeg: "F(F)", ir.OpTrunc: "n(I)", ir.OpZExt: "n(I)", ir.OpSExt: "n(I)",
+		ir.OpFPTrunc: "f(F)", ir.OpFPExt: "f(F)",
+		ir.OpFPToUI: "n(F)", ir.OpFPToSI: "n(F)", ir.OpUIToFP: "f(I)", ir.OpSIToFP: "f(I)",
+		ir.OpPtrToInt: "n(P)", ir.OpIntToPtr: "q(I)",
 	}[op]
 }
 

@@ -17,7 +17,8 @@ type helpers struct {
 func findHelpers(u *pass.Unit) *helpers {
 	var stack []*ir.Global
 	for _, g := range u.Module.Globals() {
-		if g.IsDefined() && g.Linkage() != ir.AvailableExternally && !g.Attrs().Has(ir.Kernel) && tli.Identify(g, u.Layout).IsHelper() {
+		if g.IsDefined() && g.Linkage() != ir.AvailableExternally && !g.Attrs().Has(ir.Kernel) &&
+			tli.Identify(g, u.Layout).IsHelper() {
 			stack = append(stack, g)
 		}
 	}
@@ -111,7 +112,9 @@ func helperName(f *ir.Body, v ir.Value) string {
 func mode(t ir.Type) string {
 	switch {
 	case t.IsFloat():
-		return [...]string{ir.HalfKind: "hf", ir.BFloatKind: "bf", ir.FloatKind: "sf", ir.DoubleKind: "df", ir.FP128Kind: "tf"}[t.Kind()]
+		return [...]string{
+			ir.HalfKind: "hf", ir.BFloatKind: "bf", ir.FloatKind: "sf", ir.DoubleKind: "df", ir.FP128Kind: "tf",
+		}[t.Kind()]
 	case t.Bits() <= 32:
 		return "si"
 	case t.Bits() <= 64:

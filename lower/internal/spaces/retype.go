@@ -23,7 +23,7 @@ func (s *inference) rewrite() {
 		if int(v) >= len(s.pointers) { // one of our own casts
 			continue
 		}
-		if f.Op(v) == ir.OpAddrSpaceCast && s.spaceOf(f.Arg(v, 0)) != nvptx.Generic && s.spaceOf(f.Arg(v, 0)) == f.Type(v).Space() {
+		if s.castsToOwnSpace(v) {
 			casts = append(casts, v, s.specific(f.Arg(v, 0), f.Type(v)))
 		} else if answer, known := s.answerTest(v); known {
 			casts = append(casts, v, f.Bool(answer))
@@ -35,6 +35,15 @@ func (s *inference) rewrite() {
 		f.Replace(casts[i], casts[i+1])
 	}
 	s.stack = casts
+}
+
+// castsToOwnSpace reports whether v casts a generic pointer to the space that it is known to be in.
+func (s *inference) castsToOwnSpace(v ir.Value) bool {
+	if s.f.Op(v) != ir.OpAddrSpaceCast {
+		return false
+	}
+	space := s.spaceOf(s.f.Arg(v, 0))
+	return space != nvptx.Generic && space == s.f.Type(v).Space()
 }
 
 func (s *inference) answerTest(v ir.Value) (answer, known bool) {
@@ -62,7 +71,8 @@ func (s *inference) rewriteOperands(v ir.Value) {
 		arg := f.Arg(v, i)
 		switch space := s.spaceOf(arg); {
 		case space == nvptx.Generic:
-		case comparesInOneSpace && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr), accessesThrough(f, v, i, space),
+		case comparesInOneSpace && s.w.Layout.Bits(ir.Pointer(space)) == s.w.Layout.Bits(ir.Ptr),
+			accessesThrough(f, v, i, space),
 			op == ir.OpIntrinsic && i == 0 && nvptx.NarrowIntrinsic(s.w, f, v, space):
 			f.SetArg(v, i, s.specific(arg, ir.Pointer(space)))
 		case s.pointers[arg].retyped:

@@ -131,7 +131,8 @@ func (s *inference) propagate() {
 	for f := s.f; len(s.stack) > 0; {
 		source := dense.Pop(&s.stack)
 		for _, user := range s.users.Of(source) {
-			if op := f.Op(user); f.Type(user) == ir.Ptr && (op == ir.OpPtrAdd || op == ir.OpPhi || op == ir.OpSelect) && s.meet(user, source) {
+			op := f.Op(user)
+			if f.Type(user) == ir.Ptr && (op == ir.OpPtrAdd || op == ir.OpPhi || op == ir.OpSelect) && s.meet(user, source) {
 				s.stack = append(s.stack, user)
 			}
 		}

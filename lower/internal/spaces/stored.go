@@ -19,36 +19,31 @@ func AddressStoredParams(u *pass.Unit) {
 }
 
 func addressParamsOf(u *pass.Unit, g *ir.Global) {
-	f, params := g.Body(), slices.Clone(g.Type().Params())
-	isStoredParam := func(v ir.Value) bool {
-		return f.Op(v) == ir.OpStore && f.IsPlain(v) && f.Op(f.Arg(v, 1)) == ir.OpParam && params[f.Index(f.Arg(v, 1))].IsAggregate()
-	}
-	loaded := make([]ir.Value, len(params)) // what stands for each changed parameter
+	f, types := g.Body(), slices.Clone(g.Type().Params())
+	var stores []ir.Value
 	for v := range f.AllInstrs() {
-		if !isStoredParam(v) {
-			continue
+		if f.Op(v) == ir.OpStore && f.IsPlain(v) && f.Op(f.Arg(v, 1)) == ir.OpParam && f.Type(f.Arg(v, 1)).IsAggregate() {
+			stores = append(stores, v)
 		}
-		param := f.Arg(v, 1)
-		i := f.Index(param)
-		if loaded[i] == ir.None {
-			align := cmp.Or(g.Param(i).StackAlign, u.Layout.Align(params[i]))
-			g.SetParam(i, ir.Param{Attrs: ir.ByVal | ir.NoWrite, Pointee: params[i], Align: align, StackAlign: g.Param(i).StackAlign})
+	}
+	loads := make([]ir.Value, len(types)) // what stands for each changed parameter
+	for _, store := range stores {
+		param := f.Arg(store, 1)
+		if i, t := f.Index(param), f.Type(param); loads[i] == ir.None {
+			stack := g.Param(i).StackAlign
+			align := cmp.Or(stack, u.Layout.Align(t))
+			g.SetParam(i, ir.Param{Attrs: ir.ByVal | ir.NoWrite, Pointee: t, Align: align, StackAlign: stack})
 			f.SetType(param, ir.Ptr)
-			loaded[i] = f.Before(f.First(ir.Entry)).Load(params[i], param, align)
-		}
-		access, size := ir.Access{Align: f.Align(v), SourceAlign: g.Param(i).Align}, f.Const(ir.I64, u.Layout.Size(params[i]))
-		f.Before(v).Memory(ir.OpMemCpy, ir.Void, access, 0, f.Arg(v, 0), param, size)
-		f.Remove(v)
-	}
-	for v := range f.AllInstrs() {
-		for j, arg := range f.Args(v) {
-			if f.Op(arg) == ir.OpParam && loaded[f.Index(arg)] != ir.None && v != loaded[f.Index(arg)] && f.Op(v) != ir.OpMemCpy {
-				f.SetArg(v, j, loaded[f.Index(arg)])
-			}
+			types[i], loads[i] = ir.Ptr, f.Before(f.First(ir.Entry)).Load(t, param, align)
 		}
 	}
-	for i := range params {
-		params[i] = f.Type(f.Param(i))
+	substituteParams(f, loads)
+	for _, store := range stores {
+		load := f.Arg(store, 1)
+		access := ir.Access{Align: f.Align(store), SourceAlign: f.Align(load)}
+		size := f.Const(ir.I64, u.Layout.Size(f.Type(load)))
+		f.Before(store).Memory(ir.OpMemCpy, ir.Void, access, 0, f.Arg(store, 0), f.Arg(load, 0), size)
+		f.Remove(store)
 	}
-	g.SetType(u.Types.Func(g.Type().Result(), params, g.Type().IsVariadic()))
+	g.SetType(u.Types.Func(g.Type().Result(), types, g.Type().IsVariadic()))
 }

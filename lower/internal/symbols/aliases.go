@@ -65,10 +65,12 @@ func exportAlias(u *pass.Unit, alias *ir.Global) bool {
 	target := f.Globals()[0]
 	switch isWhole := f.Op(f.Root()) == ir.OpGlobal; {
 	case !isWhole || target.Kind() != ir.Function || !target.IsDefined():
-		u.Warn(diag.AtGlobal(alias, "the name @%s is not exported: PTX has aliases only for functions that the module defines", alias.Name()).
+		u.Warn(diag.AtGlobal(alias,
+			"the name @%s is not exported: PTX has aliases only for functions that the module defines", alias.Name()).
 			WithHint("from outside, use @%s", target.Name()))
 		return false
-	case alias.Linkage() == ir.External && !isKernel(target) && !target.Type().IsVariadic() && (target.Linkage() == ir.External || target.Linkage().IsLocal()):
+	case alias.Linkage() == ir.External && !isKernel(target) && !target.Type().IsVariadic() &&
+		(target.Linkage() == ir.External || target.Linkage().IsLocal()):
 		return true
 	}
 	name := alias.Name()

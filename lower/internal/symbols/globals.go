@@ -38,6 +38,7 @@ func CheckLibdevice(u *pass.Unit) {
 	})
 	if i >= 0 {
 		g := u.Module.Globals()[i]
-		u.Warn(diag.AtGlobal(g, "@%s is not defined, so the driver will not load this PTX; pass -libdevice, or -link with the path of libdevice.10.bc", g.Name()))
+		u.Warn(diag.AtGlobal(g, "@%s is not defined, so the driver will not load this PTX; "+
+			"pass -libdevice, or -link with the path of libdevice.10.bc", g.Name()))
 	}
 }

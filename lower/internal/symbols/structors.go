@@ -1,8 +1,8 @@
 package symbols
 
 import (
+	"fmt"
 	"hash/fnv"
-	"strconv"
 	"strings"
 
 	"github.com/ptxc/ptxc/internal/diag"
@@ -52,8 +52,8 @@ func exportStructors(u *pass.Unit, list *ir.Global, stage string) (found bool) {
 		}
 		priority, _ := f.Uint(f.Arg(entry, 0))
 		function := f.Global(f.Arg(entry, 1))
-		name := []string{"_", stage, "array_object", function.Name(), strconv.FormatUint(hash.Sum64(), 16), strconv.FormatUint(priority, 10)}
-		object := addVariable(u, strings.ReplaceAll(strings.Join(name, "_"), ".", "_"), ir.Pointer(function.Space()), nvptx.Const)
+		name := fmt.Sprintf("__%s_array_object_%s_%x_%d", stage, function.Name(), hash.Sum64(), priority)
+		object := addVariable(u, strings.ReplaceAll(name, ".", "_"), ir.Pointer(function.Space()), nvptx.Const)
 		object.SetAttrs(ir.Constant)
 		object.Body().SetRoot(object.Body().Addr(function))
 		found = true

@@ -39,7 +39,8 @@ func WrapSystemCalls(u *pass.Unit) {
 func takesAddress(f *ir.Body, g *ir.Global) bool {
 	var holds func(v ir.Value) bool
 	holds = func(v ir.Value) bool {
-		return f.Op(v) == ir.OpGlobal && f.Global(v) == g || f.Op(v) == ir.OpAggregate && slices.ContainsFunc(f.Args(v), holds)
+		return f.Op(v) == ir.OpGlobal && f.Global(v) == g ||
+			f.Op(v) == ir.OpAggregate && slices.ContainsFunc(f.Args(v), holds)
 	}
 	for v := range f.AllInstrs() {
 		args := f.Args(v)

@@ -101,10 +101,13 @@ func (z *vectorizer) collect(b ir.Block) (promising bool) {
 
 func (z *vectorizer) mergeableSize(v ir.Value) int64 {
 	f := z.f
-	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) || !nvptx.FitsRegister(analysis.AccessedType(f, v)) {
+	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) {
 		return 0
 	}
-	return int64(z.w.Layout.StoreSize(analysis.AccessedType(f, v)))
+	if t := analysis.AccessedType(f, v); nvptx.FitsRegister(t) {
+		return int64(z.w.Layout.StoreSize(t))
+	}
+	return 0
 }
 
 // mergeAround merges access i with the widest run of later partners that it is part of.

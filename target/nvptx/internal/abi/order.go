@@ -46,15 +46,3 @@ func (m *Module) orderVariables() []*ir.Global {
 	}
 	return order
 }
-
-// AlignmentOf follows LLVM, whose optimiser counts on what a variable with no align of its own will get.
-func (m *Module) AlignmentOf(g *ir.Global) uint64 {
-	switch t := g.Type(); {
-	case g.Align() != 0 || !t.IsSized():
-		return max(g.Align(), 1)
-	case g.IsDefined() && m.Layout.Size(t) > VectorAlign:
-		return max(m.Layout.PreferredAlign(t), VectorAlign)
-	default:
-		return m.Layout.PreferredAlign(t)
-	}
-}

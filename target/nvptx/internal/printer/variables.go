@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/abi"
@@ -75,7 +76,7 @@ func (m *Printer) appendStorage(out []byte, g *ir.Global, image *data.Image) []b
 	} else if ok {
 		out = append(out, " .attribute(.managed)"...)
 	}
-	out = appendInt(append(out, " .align "...), int64(m.AlignmentOf(g)))
+	out = appendInt(append(out, " .align "...), int64(analysis.VariableAlign(m.Layout, g)))
 	out = appendAll(appendWord(append(out, ' '), elementType(image, g.Type())), " ", m.Symbol(g).Name)
 	switch {
 	case image.Scalar:
