@@ -40,14 +40,9 @@ func TestContention(t *testing.T) {
 	const blocks, blockSize = 10, 100
 	const threads = blocks * blockSize
 	t.Run("assemble", func(t *testing.T) { testtool.Assemble(t, batch{sm: 90}.compile(t, []byte(contended))) })
-	stated, err := trial.Parse(fmt.Sprintf("contend<<<%d, %d>>>(u32[0*3 -> %d %d %d])",
-		blocks, blockSize, threads&0xFF|-threads&0xFF<<8|3*threads<<16, threads, threads%300|threads<<16))
-	if err != nil {
-		t.Fatal(err)
-	}
+	line := fmt.Sprintf("contend<<<%d, %d>>>(u32[0*3 -> %d %d %d])",
+		blocks, blockSize, threads&0xFF|-threads&0xFF<<8|3*threads<<16, threads, threads%300|threads<<16)
 	trial.OnBoth(t, func(t *testing.T, machine trial.Machine, sm int) {
-		if err := stated.Check(machine, batch{sm: sm}.compile(t, []byte(contended))); err != nil {
-			t.Error(err)
-		}
+		checkLine(t, machine, batch{sm: sm}.compile(t, []byte(contended)), "the totals", line)
 	})
 }

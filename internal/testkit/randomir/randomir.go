@@ -26,6 +26,7 @@ const (
 type Program struct {
 	IR      string
 	Threads int
+	Seed    uint64
 }
 
 // A generator is the state of one module.
@@ -48,7 +49,7 @@ func Generate(seed uint64) Program {
 	g.palette = []typ{i32, g.scalarType(), g.numberType(), g.numberType(), g.numberType()}
 	g.palette = append(g.palette, g.aggregateType(1))
 	g.kernel()
-	return Program{fmt.Sprintf(prelude, span, maxThreads, oneOf(g, "noinline", "noinline", "nounwind")) + g.globals.String(), g.threads}
+	return Program{fmt.Sprintf(prelude, span, maxThreads, oneOf(g, "noinline", "noinline", "nounwind")) + g.globals.String(), g.threads, seed}
 }
 
 const prelude = `target triple = "nvptx64-nvidia-cuda"

@@ -15,13 +15,13 @@ import (
 
 var (
 	first = flag.Uint64("first", 1, "the first seed")
-	seeds = flag.Uint64("seeds", 12, "how many programs to try")
+	seeds = flag.Uint64("seeds", 0, "how many programs to try, if not as many as each test chooses")
 )
 
 var levels = []ptxc.Level{ptxc.O0, ptxc.O2, ptxc.O3}
 
-func eachProgram(t *testing.T, test func(*testing.T, randomir.Program)) {
-	for seed := *first; seed < *first+*seeds; seed++ {
+func eachProgram(t *testing.T, count uint64, test func(*testing.T, randomir.Program)) {
+	for seed := *first; seed < *first+cmp.Or(*seeds, count); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			test(t, randomir.Generate(seed))
@@ -29,11 +29,16 @@ func eachProgram(t *testing.T, test func(*testing.T, randomir.Program)) {
 	}
 }
 
+// targets take turns, so that the expansions for each GPU are reached.
+var targets = []ptxc.Options{{CPU: "sm_80"}, {CPU: "sm_90"}, {CPU: "sm_75", ShortPointers: true}, {CPU: "sm_90"}, {CPU: "sm_52"}}
+
 // compile runs the verifier after every pass.
-func compile(t *testing.T, code string, level ptxc.Level, emitLLVM bool) []byte {
+func compile(t *testing.T, p randomir.Program, level ptxc.Level, emitLLVM bool) []byte {
 	t.Helper()
-	options := ptxc.Options{CPU: "sm_80", Level: level, EmitLLVM: emitLLVM, Verify: true}
-	result, err := ptxc.Compile(t.Context(), options, ptxc.Source("random.ll", []byte(code)))
+	options := targets[p.Seed%uint64(len(targets))]
+	options.Level, options.EmitLLVM, options.Verify = level, emitLLVM, true
+	options.ShortPointers = options.ShortPointers && !emitLLVM // which the interpreter of IR does not have
+	result, err := ptxc.Compile(t.Context(), options, ptxc.Source("random.ll", []byte(p.IR)))
 	if err != nil {
 		t.Fatalf("-O%d: %v", level-ptxc.O0, err)
 	}
@@ -57,17 +62,19 @@ func TestCompare(t *testing.T) {
 }
 
 func TestPrintAndReadAgain(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p randomir.Program) {
+	eachProgram(t, 10, func(t *testing.T, p randomir.Program) {
 		for _, level := range levels {
-			compile(t, string(compile(t, p.IR, level, true)), ptxc.O0, false)
+			printed := p
+			printed.IR = string(compile(t, p, level, true))
+			compile(t, printed, ptxc.O0, false)
 		}
 	})
 }
 
 func TestAssemble(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p randomir.Program) {
+	eachProgram(t, 5, func(t *testing.T, p randomir.Program) {
 		for _, level := range levels {
-			testtool.Assemble(t, compile(t, p.IR, level, false))
+			testtool.Assemble(t, compile(t, p, level, false))
 		}
 	})
 }
@@ -75,7 +82,7 @@ func TestAssemble(t *testing.T) {
 // TestResults compares each program with its PTX at each level, and with the IR that leaves the last pass. Only that
 // shows a value that has become poison.
 func TestResults(t *testing.T) {
-	eachProgram(t, func(t *testing.T, p randomir.Program) {
+	eachProgram(t, 40, func(t *testing.T, p randomir.Program) {
 		want, err := p.Result(0)
 		if err != nil {
 			t.Fatal(err)
@@ -83,7 +90,7 @@ func TestResults(t *testing.T) {
 		for _, level := range levels {
 			buffer := &ptxsim.Buffer{Data: make([]byte, randomir.BufferSize)}
 			config := ptxsim.Config{Block: [3]int{p.Threads}, MaxSteps: 1e8}
-			if err := trial.Interpreter(compile(t, p.IR, level, false), "test", config, buffer); err != nil {
+			if err := trial.Interpreter(compile(t, p, level, false), "test", config, buffer); err != nil {
 				t.Errorf("-O%d: %v", level-ptxc.O0, err)
 			} else if err := randomir.Compare(buffer.Data, want); err != nil {
 				t.Errorf("-O%d: %v", level-ptxc.O0, err)
@@ -91,7 +98,7 @@ func TestResults(t *testing.T) {
 				t.Errorf("-O%d: undefined bits in the %v", level-ptxc.O0, err)
 			}
 		}
-		p.IR = string(compile(t, p.IR, ptxc.O3, true))
+		p.IR = string(compile(t, p, ptxc.O3, true))
 		got, err := p.Result(0xA5)
 		if err = cmp.Or(err, randomir.Compare(got, want)); err != nil {
 			t.Errorf("the lowered IR: %v", err)
