@@ -104,7 +104,7 @@ func (z *vectorizer) mergeableSize(v ir.Value) int64 {
 	if op := f.Op(v); op != ir.OpLoad && op != ir.OpStore || !f.IsPlain(v) {
 		return 0
 	}
-	if t := analysis.AccessedType(f, v); nvptx.FitsRegister(t) {
+	if t := analysis.AccessedType(f, v); nvptx.FitsRegister(t) || isWordPair(t) {
 		return int64(z.w.Layout.StoreSize(t))
 	}
 	return 0

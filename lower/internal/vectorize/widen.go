@@ -108,12 +108,23 @@ func (s wideShape) collect(b ir.Builder, stores []ir.Value) ir.Value {
 	return b.Build(s.whole, words[:count]...)
 }
 
+// isWordPair reports whether t is a vector of two 32-bit numbers, such as CUDA's float2. It is merged as an i64.
+func isWordPair(t ir.Type) bool { return t.IsVector() && t.Len() == 2 && t.Elem().Bits() == 32 }
+
 // reinterpret converts between an integer and any type of its size.
 func reinterpret(b ir.Builder, x ir.Value, to ir.Type) ir.Value {
+	from, words := b.Body().Type(x), ir.Vector(2, ir.I32)
+	byLane := func(x ir.Value, t ir.Type) ir.Value {
+		return b.Build(t, reinterpret(b, b.Extract(x, 0), t.Elem()), reinterpret(b, b.Extract(x, 1), t.Elem()))
+	}
 	switch {
+	case isWordPair(to): // no other vector may be cast from or to an i64
+		return byLane(b.Convert(ir.OpBitcast, x, words), to)
+	case isWordPair(from):
+		return b.Convert(ir.OpBitcast, byLane(x, words), to)
 	case to.IsPointer():
 		return b.Convert(ir.OpIntToPtr, x, to)
-	case b.Body().Type(x).IsPointer():
+	case from.IsPointer():
 		return b.Convert(ir.OpPtrToInt, x, to)
 	}
 	return b.Convert(ir.OpBitcast, x, to)
