@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -68,7 +69,7 @@ func (fr *frame) addressOf(g *ir.Global) uint64 {
 	if g.Kind() == ir.Alias {
 		return definition.value(body.Root()).Bits.Uint64()
 	}
-	o := fr.allocate(fr.Layout.Size(g.Type()), cmp.Or(g.Align(), fr.Layout.PreferredAlign(g.Type())), cmp.Or(g.Space(), global))
+	o := fr.allocate(fr.Layout.Size(g.Type()), analysis.VariableAlign(fr.Layout, g), cmp.Or(g.Space(), global))
 	fr.addresses[g] = o.base
 	switch body.Op(body.Root()) {
 	case ir.OpUndef:
