@@ -10,8 +10,10 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/memory"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/lower/internal/floats"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
 	"github.com/ptxc/ptxc/lower/internal/libcall"
+	"github.com/ptxc/ptxc/lower/internal/narrow"
 	"github.com/ptxc/ptxc/lower/internal/spaces"
 	"github.com/ptxc/ptxc/lower/internal/symbols"
 	"github.com/ptxc/ptxc/lower/internal/vectorize"
@@ -60,13 +62,17 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "offsets", Level: 2, Func: foldOffsets},
 		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
 		{Name: "strength", Level: 2, Func: reduceStrength},
+		{Name: "promote", Level: 2, Func: narrow.Promote(target.SM >= 90)}, // once narrow values are packed
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "cse", Level: 2, Func: memory.CSE},
 		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)}, // once merged stores have packed their lanes
 		{Name: "divide-long", Level: 2, Func: divide.Long},       // late, as it splits blocks
-		{Name: "dead-code", Func: facts.DropAll},                 // and alias scopes, which the vectoriser has used
+		{Name: "divide-words", Level: 2, Func: divide.Words},     // after divide-long, which leaves some
+		{Name: "divide-floats", Level: 2, Func: floats.Divisions(target)},
+		{Name: "dead-code", Func: facts.DropAll}, // and alias scopes, which the vectoriser has used
 		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
+		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},
 		{Name: "check-libdevice", Module: symbols.CheckLibdevice},
 	}

@@ -139,3 +139,20 @@ func ClosesCycle(cfg *ir.CFG, b ir.Block) bool {
 	preds := cfg.Preds(b)
 	return len(preds) > 0 && cfg.Rank(preds[len(preds)-1]) >= cfg.Rank(b)
 }
+
+// AheadOfLoops returns the block at whose end to compute, for a use in the block use, something that depends only on
+// a value of the block definition. That is ahead of the loops that hold the one and not the other, or else use itself.
+func AheadOfLoops(cfg *ir.CFG, loops *Loops, use, definition ir.Block) ir.Block {
+	const deepest = 8 // keeps the pass linear; leaving that many loops has saved all that matters
+	loop := loops.Of(use)
+	for range deepest {
+		if loop == nil || loops.Contains(loop, definition) {
+			break
+		}
+		if ahead := cfg.Idom(loop.Header); loops.Of(ahead) == loop.Parent { // else it is in an earlier loop
+			use = ahead
+		}
+		loop = loop.Parent
+	}
+	return use
+}

@@ -3,15 +3,13 @@
 //
 //	constant.go    up to 64 bits, by a constant: a multiplication     [ByConstants]
 //	remainder.go   a remainder beside its quotient: n - q*d           [ByConstants]
+//	word.go        32 bits, by a variable: a shared reciprocal        [Words]
 //	reciprocal.go  64 bits, by a divisor that is fixed in a loop      [Long]
 //	bypass.go      64 bits, where the operands turn out to be small   [Long]
 //	wide.go        above 64 bits: routines                            [Wide]
 package divide
 
-import (
-	"github.com/ptxc/ptxc/internal/analysis"
-	"github.com/ptxc/ptxc/ir"
-)
+import "github.com/ptxc/ptxc/ir"
 
 // A division is the operands that a quotient and a remainder share. Without a dividend it stands for the work that
 // depends on the divisor alone.
@@ -58,21 +56,4 @@ func (d division) withSign(b ir.Builder, size ir.Value, quotient bool) ir.Value 
 		sign = b.Binary(ir.OpXor, d.dividend, d.divisor)
 	}
 	return b.Select(b.Cmp(ir.SLT, sign, zero), b.Binary(ir.OpSub, zero, size), size)
-}
-
-// aheadOfLoops returns the block at whose end to compute, for a use in the block use, something that depends only on
-// a value of the block definition. That is ahead of the loops that hold the one and not the other, or else use itself.
-func aheadOfLoops(cfg *ir.CFG, loops *analysis.Loops, use, definition ir.Block) ir.Block {
-	const deepest = 8 // keeps the pass linear; leaving that many loops has saved all that matters
-	loop := loops.Of(use)
-	for range deepest {
-		if loop == nil || loops.Contains(loop, definition) {
-			break
-		}
-		if ahead := cfg.Idom(loop.Header); loops.Of(ahead) == loop.Parent { // else it is in an earlier loop
-			use = ahead
-		}
-		loop = loop.Parent
-	}
-	return use
 }

@@ -3,6 +3,7 @@ package divide
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -19,7 +20,7 @@ func isLikelyLarge(f *ir.Body, n ir.Value) bool {
 //	loop: udiv %n, %d   =>   loop:   %q = umulhi(%n, %m), plus 1 if %n - %q * %d is %d or more
 func (c *longDivider) multiply(g group, reciprocals map[division]ir.Value) bool {
 	f, d := c.f, divisionOf(c.f, g.first)
-	ahead := aheadOfLoops(c.cfg, c.loops, f.BlockOf(g.first), f.BlockOf(d.divisor))
+	ahead := analysis.AheadOfLoops(c.cfg, c.loops, f.BlockOf(g.first), f.BlockOf(d.divisor))
 	if ahead == f.BlockOf(g.first) || !isLikelyLarge(f, d.dividend) {
 		return false
 	}

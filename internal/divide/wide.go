@@ -87,7 +87,7 @@ func (w *Wide) preparedLimb(d division) (limb, prepared ir.Value) {
 // prepare calls the routine of that name, outside the loops in which the divisor does not change.
 func (w *Wide) prepare(d division) ir.Value {
 	defer func(here ir.Builder) { w.b = here }(w.b)
-	if ahead := aheadOfLoops(w.CFG, w.Loops, w.b.Block(), w.f.BlockOf(d.divisor)); ahead != w.b.Block() {
+	if ahead := analysis.AheadOfLoops(w.CFG, w.Loops, w.b.Block(), w.f.BlockOf(d.divisor)); ahead != w.b.Block() {
 		w.b = w.f.Before(w.f.Last(ahead))
 	}
 	return w.Call(w.b, routines128(), "prepare", preparedType(), magnitude(w.b, d.divisor, d.signed, ir.I64))

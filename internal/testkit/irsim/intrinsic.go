@@ -2,6 +2,7 @@ package irsim
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -78,6 +79,8 @@ func (fr *frame) gpuIntrinsic(fullName string, args []Value) Value {
 	case "barrier.cta.sync.aligned.all", "barrier.cta.sync.all":
 		fr.barrier()
 		return Value{}
+	case "rcp.approx.ftz.f", "rcp.approx.ftz.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d":
+		return approximate(strings.HasPrefix(name, "rsqrt"), strings.HasSuffix(name, ".d"), args[0])
 	case "exit":
 		panic(stop{})
 	}
@@ -89,4 +92,30 @@ func (fr *frame) gpuIntrinsic(fullName string, args []Value) Value {
 		return truth(o != nil && o.space == space)
 	}
 	return fr.external(fullName, args)
+}
+
+// approximate gives the reciprocal of a float or a double, or of its root. It flushes subnormals, and of a double it
+// sees and gives only the upper word.
+func approximate(ofRoot, isDouble bool, arg Value) Value {
+	if arg.isPoison() {
+		return Value{}
+	}
+	const upper = math.MaxUint32 << 32
+	x, leastNormal := float64(math.Float32frombits(uint32(arg.Bits.Uint64()))), 0x1p-126
+	if isDouble {
+		x, leastNormal = math.Float64frombits(arg.Bits.Uint64()&upper), 0x1p-1022
+	}
+	flush := func(x float64) float64 {
+		if math.Abs(x) < leastNormal {
+			return math.Copysign(0, x)
+		}
+		return x
+	}
+	if x = flush(x); ofRoot {
+		x = math.Sqrt(x)
+	}
+	if x = flush(1 / x); isDouble {
+		return Uint(math.Float64bits(x) & upper)
+	}
+	return Uint(uint64(math.Float32bits(float32(x))))
 }

@@ -127,11 +127,18 @@ func approximator(f *format, flushes bool) (read func(uint64) float64, round fun
 			mode = upward
 		}
 		x := f.round(r, nearest)
-		if magnitude := x &^ f.sign(); magnitude != 0 && magnitude < f.largest() {
+		if magnitude := x &^ f.sign(); magnitude != 0 && magnitude < f.largest() && !isPinned(f, x) {
 			x = f.round(r, mode)
 		}
 		return end.apply(x)
 	}
+}
+
+// isPinned reports whether x is the reciprocal of a significand of all ones, or one particular reciprocal root. Exact
+// division and roots of floats, as ptxas and ptxc expand them, rest on the GPU's giving the nearest float for those two.
+func isPinned(f *format, x uint64) bool {
+	fraction := x & (1<<f.fraction - 1)
+	return f.fraction == 23 && (fraction == 1 || fraction == 0x04977F)
 }
 
 var approximated = map[string]func(float64) float64{
