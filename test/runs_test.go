@@ -21,6 +21,7 @@ type run struct {
 	prefixes   []string // of the check lines that the output must satisfy
 	golden     string   // the file that the output must equal
 	same       bool     // the output must equal that of the previous run
+	agrees     bool     // each function must have been compared with its IR
 	unverified bool     // ptxas or opt would refuse the output for a reason of their own
 }
 
@@ -43,7 +44,7 @@ func parseRuns(text, comment string) ([]run, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", line, err)
 		}
-		if r.prefixes == nil && r.golden == "" && !r.same && (trial.Lines(text) == nil || defaultCheck.MatchString(text)) {
+		if r.prefixes == nil && r.golden == "" && !r.same && !r.agrees && (trial.Lines(text) == nil || defaultCheck.MatchString(text)) {
 			r.prefixes = []string{defaultPrefix}
 		}
 		runs = append(runs, r)
@@ -70,12 +71,14 @@ func parseRun(line string) (run, error) {
 			r.golden = operand
 		case verb == "same" && operand == "":
 			r.same = true
+		case verb == "agrees" && operand == "":
+			r.agrees = true
 		case verb == "exit" && (operand == "1" || operand == "2"):
 			r.status = int(operand[0] - '0')
 		case verb == "unverified" && operand != "":
 			r.unverified = true
 		default:
-			return run{}, fmt.Errorf("%q is not check PREFIX..., golden FILE, same, exit 1, exit 2 or unverified REASON", stage)
+			return run{}, fmt.Errorf("%q is not check PREFIX..., golden FILE, same, agrees, exit 1, exit 2 or unverified REASON", stage)
 		}
 	}
 	return r, nil

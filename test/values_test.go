@@ -32,29 +32,48 @@ func (c *testCase) runLines(names []string) []string {
 	return lines
 }
 
-// addPrograms compiles a run's inputs to PTX at each level, if they have RUN lines.
+// addPrograms compiles a run's inputs to PTX at each level, and checks that their functions agree with the IR.
 func (c *testCase) addPrograms(t *testing.T, r run) error {
 	command, err := cmdline.Parse(r.args, cmdline.Compiler...)
-	if err != nil {
+	if err != nil || command.PrintLayout {
 		return err
 	}
 	lines := c.runLines(c.inputs(command))
-	if lines == nil || command.PrintLayout {
-		return nil
+	subjects, hasVariables := c.subjects(command)
+	var errs []error
+	subjects = slices.DeleteFunc(subjects, func(s *subject) bool {
+		if s.examples == nil && r.agrees {
+			errs = append(errs, fmt.Errorf("no input gives @%s just one right result", s.f.Owner().Name()))
+		}
+		return s.examples == nil
+	})
+	if len(subjects) == 0 && r.agrees {
+		return errors.New("no function can be compared with its IR")
 	}
 	command.Options.EmitLLVM = false
 	for _, level := range []ptxc.Level{ptxc.O0, ptxc.O2, ptxc.O3} {
+		if lines == nil && len(subjects) == 0 {
+			break
+		}
 		command.Options.Level = level
 		ptx, err := c.compile(t, command, new(bytes.Buffer))
-		if err != nil {
-			return fmt.Errorf("for its RUN lines, at -O%d: %w", level-ptxc.O0, err)
+		if err != nil && (lines != nil || r.agrees) {
+			return fmt.Errorf("for its values, at -O%d: %w", level-ptxc.O0, err)
 		}
-		isNew := !slices.ContainsFunc(c.programs, func(p program) bool { return bytes.Equal(p.ptx, ptx) })
-		if isNew && bytes.Contains(ptx, []byte(".address_size 64")) {
-			c.programs = append(c.programs, program{fmt.Sprintf("%s, at -O%d", r.line, level-ptxc.O0), ptx, lines})
+		isKnown := slices.ContainsFunc(c.programs, func(p program) bool {
+			return bytes.Equal(p.ptx, ptx) && slices.Equal(p.lines, lines)
+		})
+		if isKnown || !bytes.Contains(ptx, []byte(".address_size 64")) {
+			continue
+		}
+		c.programs = append(c.programs, program{fmt.Sprintf("%s, at -O%d", r.line, level-ptxc.O0), ptx, lines})
+		for _, s := range subjects {
+			if err := s.check(ptx, hasVariables); err != nil {
+				errs = append(errs, fmt.Errorf("at -O%d, %w", level-ptxc.O0, err))
+			}
 		}
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
 // checkValues runs the RUN lines in the interpreter, and on a GPU if there is one.
@@ -64,7 +83,7 @@ func (c *testCase) checkValues(t *testing.T) {
 			t.Errorf("%s: no run gives PTX for RUN: %s", c.path, line)
 		}
 	}
-	if c.programs == nil || t.Failed() {
+	if trial.Lines(c.text) == nil || t.Failed() {
 		return
 	}
 	for _, p := range c.programs {

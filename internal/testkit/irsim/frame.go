@@ -14,16 +14,15 @@ type frame struct {
 	objects  []*object // that die with it
 	variadic uint64    // the address of its further arguments
 	current  ir.Value
-	done     bool
 }
 
 func (th *thread) call(f *ir.Body, args []Value, variadic uint64) Value {
-	const deepest = 1000
-	if th.depth++; th.depth > deepest {
+	const deepest = 200
+	if len(th.frames) > deepest {
 		panic(stop{ErrEndless})
 	}
 	fr := &frame{thread: th, f: f, values: make([]Value, f.NumValues()), variadic: variadic}
-	defer fr.locate()
+	th.frames = append(th.frames, fr)
 	for i := range f.NumParams() {
 		fr.values[f.Param(i)] = fr.receive(f.Owner().Param(i), f.Type(f.Param(i)), args[i])
 	}
@@ -31,8 +30,7 @@ func (th *thread) call(f *ir.Body, args []Value, variadic uint64) Value {
 	for _, o := range fr.objects {
 		o.data, o.poison = nil, nil
 	}
-	fr.done = true
-	th.depth--
+	th.frames = th.frames[:len(th.frames)-1]
 	return result
 }
 

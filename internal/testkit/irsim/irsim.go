@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
-	"strings"
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/ir"
@@ -71,7 +70,7 @@ type thread struct {
 	*Machine
 	index, count int
 	barrier      func()
-	depth        int
+	frames       []*frame
 }
 
 // A stop is why a thread cannot go on. It travels as a panic, and has no error if the thread has simply ended.
@@ -83,11 +82,15 @@ func undefined(format string, args ...any) {
 
 func unsupported(what string) { panic(stop{fmt.Errorf("the interpreter does not know %s", what)}) }
 
-func catch(err *error) {
+// catch turns a stop into an error that names the place.
+func (th *thread) catch(err *error) {
 	switch problem := recover().(type) {
 	case nil:
 	case stop:
-		*err = problem.err
+		if *err = problem.err; *err != nil {
+			fr := th.frames[len(th.frames)-1]
+			*err = fmt.Errorf("%w, at value %d (%s) in @%s", *err, fr.current, fr.f.Op(fr.current), fr.f.Owner().Name())
+		}
 	default:
 		panic(problem)
 	}
@@ -95,8 +98,9 @@ func catch(err *error) {
 
 // Call runs a function on one thread.
 func (m *Machine) Call(f *ir.Body, args ...Value) (result Value, err error) {
-	defer catch(&err)
-	return (&thread{Machine: m, count: 1, barrier: func() {}}).call(f, args, 0), nil
+	th := &thread{Machine: m, count: 1, barrier: func() {}}
+	defer th.catch(&err)
+	return th.call(f, args, 0), nil
 }
 
 // Launch runs a kernel on one block of threads, each of which goes as far as the next barrier in its turn.
@@ -106,12 +110,12 @@ func (m *Machine) Launch(kernel *ir.Body, threads int, args ...Value) (err error
 		next, cancel := iter.Pull(func(yield func(struct{}) bool) {
 			var problem error
 			defer func() { err = errors.Join(err, problem) }()
-			defer catch(&problem)
 			th := &thread{Machine: m, index: i, count: threads, barrier: func() {
 				if !yield(struct{}{}) {
 					panic(stop{})
 				}
 			}}
+			defer th.catch(&problem)
 			th.call(kernel, args, 0)
 		})
 		defer cancel()
@@ -136,16 +140,4 @@ func (m *Machine) Buffer(data []byte) (pointer Value, hasPoison func(n int) bool
 	o := m.allocate(uint64(len(data)), align, global)
 	o.data = data
 	return Uint(o.base), func(n int) bool { return o.hasPoison(0, uint64(n)) }
-}
-
-// locate adds the place of a stop to its error, as the panic passes through a frame.
-func (fr *frame) locate() {
-	if fr.done {
-		return
-	}
-	problem := recover()
-	if s, ok := problem.(stop); ok && s.err != nil && !strings.Contains(s.err.Error(), " in @") {
-		problem = stop{fmt.Errorf("%w, at value %d (%s) in @%s", s.err, fr.current, fr.f.Op(fr.current), fr.f.Owner().Name())}
-	}
-	panic(problem)
 }

@@ -36,6 +36,9 @@ type object struct {
 
 // allocate returns an object of junk that is aligned no better than it asks.
 func (m *Machine) allocate(size, align uint64, space ir.Space) *object {
+	if size > 1<<20 {
+		unsupported("objects of more than a mebibyte")
+	}
 	m.objects = append(m.objects, &object{data: slices.Repeat([]byte{m.Junk}, int(size)), space: space})
 	o := m.objects[len(m.objects)-1]
 	o.base = uint64(len(m.objects))*stretch + stretch/2 + align
@@ -176,7 +179,7 @@ func (fr *frame) access(v ir.Value, args []Value) Value {
 		return fr.loadAligned(v)
 	}
 	t = f.Type(f.Arg(v, 1))
-	o, at := fr.check(v, 0, fr.Layout.StoreSize(t), f.Align(v), true)
+	o, at := fr.check(v, 0, fr.Layout.StoreSize(t), cmp.Or(f.Align(v), fr.Layout.Align(t)), true)
 	if f.Op(v) == ir.OpStore {
 		fr.write(o, at, t, args[1])
 		return Value{}
@@ -195,8 +198,8 @@ func (fr *frame) access(v ir.Value, args []Value) Value {
 
 // loadAligned lets a load that is aligned to its size find junk past the end of its object, as lowering relies on.
 func (fr *frame) loadAligned(v ir.Value) Value {
-	t, align := fr.f.Type(v), fr.f.Align(v)
-	size := fr.Layout.StoreSize(t)
+	t := fr.f.Type(v)
+	size, align := fr.Layout.StoreSize(t), cmp.Or(fr.f.Align(v), fr.Layout.Align(t))
 	needed := size
 	if size <= align {
 		needed = min(size, 1)

@@ -84,6 +84,8 @@ type Signature struct {
 	IsKernel bool
 	Params   []Param
 	Result   Param
+
+	HasLaunchRules bool // it asks for a certain block, or for clusters
 }
 
 // A fault is why loading or running cannot go on. It travels as a panic.
@@ -118,7 +120,7 @@ func (m *Module) Signature(name string) (s Signature, ok bool) {
 	if f == nil || f.code == nil {
 		return s, false
 	}
-	s.IsKernel = f.isKernel
+	s.IsKernel, s.HasLaunchRules = f.isKernel, f.requiredBlock != [3]int{} || f.needsClusters
 	for _, p := range f.params {
 		s.Params = append(s.Params, p.Param)
 	}

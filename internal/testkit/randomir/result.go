@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/internal/testkit/irsim"
 )
-
-// layout is that of nvptx64.
-const layout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 
 // Result runs the program in the interpreter of IR, with the given byte in undef and in fresh memory. The program may
 // also be one that has been lowered.
@@ -21,10 +17,7 @@ func (p Program) Result(junk byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine := irsim.Machine{Steps: 1e8, Junk: junk}
-	if machine.Layout, err = datalayout.Parse(layout); err != nil {
-		return nil, err
-	}
+	machine := irsim.Machine{Layout: irsim.NVPTX64(), Steps: 1e8, Junk: junk}
 	data := make([]byte, BufferSize)
 	buffer, hasPoison := machine.Buffer(data)
 	if err := machine.Launch(module.Lookup("test").Body(), p.Threads, buffer); err != nil {

@@ -30,16 +30,29 @@ type argument struct {
 	after *data // nil for a value
 }
 
-// Check runs the trial on ptx.
-func (t *Trial) Check(machine Machine, ptx []byte) error {
+// Launchable returns PTX with a kernel that runs the named function or kernel. That for a function takes one more
+// argument, a buffer for the result.
+func Launchable(ptx []byte, name string) (_ []byte, kernel string, _ ptxsim.Signature, _ error) {
 	module, err := ptxsim.Load(ptx)
 	if err != nil {
-		return err
+		return nil, "", ptxsim.Signature{}, err
 	}
-	signature, ok := module.Signature(t.Name)
+	signature, ok := module.Signature(name)
 	switch {
 	case !ok:
-		return fmt.Errorf("the PTX does not define %s", t.Name)
+		return nil, "", signature, fmt.Errorf("the PTX does not define %s", name)
+	case signature.IsKernel:
+		return ptx, name, signature, nil
+	}
+	return slices.Concat(ptx, caller(name, signature)), callerName, signature, nil
+}
+
+// Check runs the trial on ptx.
+func (t *Trial) Check(machine Machine, ptx []byte) error {
+	ptx, kernel, signature, err := Launchable(ptx, t.Name)
+	switch {
+	case err != nil:
+		return err
 	case len(signature.Params) != len(t.args):
 		return fmt.Errorf("%s takes %d arguments", t.Name, len(signature.Params))
 	case t.result != nil && slices.ContainsFunc(t.result.numbers, func(n number) bool { return 8*n.offset+n.bits > 8*signature.Result.Size }):
@@ -55,9 +68,9 @@ func (t *Trial) Check(machine Machine, ptx []byte) error {
 			args = append(args, value)
 		}
 	}
-	kernel, result := t.Name, &ptxsim.Buffer{Data: make([]byte, max(signature.Result.Size, 1))}
+	result := &ptxsim.Buffer{Data: make([]byte, max(signature.Result.Size, 1))}
 	if !signature.IsKernel {
-		kernel, ptx, args = callerName, slices.Concat(ptx, caller(t.Name, signature)), append(args, result)
+		args = append(args, result)
 	}
 	if err := machine(ptx, kernel, t.Config, args...); err != nil {
 		return err

@@ -1,0 +1,226 @@
+package test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/ptxc/ptxc"
+	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/cmdline"
+	"github.com/ptxc/ptxc/internal/read"
+	"github.com/ptxc/ptxc/internal/testkit/irsim"
+	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
+	"github.com/ptxc/ptxc/internal/testkit/trial"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// Each function of a case is run as IR on edge values. Where that has just one right result, the PTX must give it.
+
+const (
+	attempts   = 48
+	bufferSize = 256
+)
+
+// An example is one run of a function as IR.
+type example struct {
+	args          []irsim.Value // a pointer is left empty, and has a buffer
+	before, after [][]byte
+	result        irsim.Value
+}
+
+// A subject is a function and its examples.
+type subject struct {
+	f        *ir.Body
+	layout   *datalayout.Layout
+	examples []example
+}
+
+// hasNumbersOnly reports whether values of a type mean the same to both interpreters, and are small.
+func hasNumbersOnly(t ir.Type) bool {
+	const most = 64
+	if !t.IsVector() && !t.IsAggregate() {
+		return t.IsInt() || t.IsFloat()
+	}
+	for i := range min(t.Len(), most) {
+		if !hasNumbersOnly(t.Member(i)) {
+			return false
+		}
+	}
+	return t.Len() > 0 && t.Weight() <= most
+}
+
+// newSubject returns nil for a function that a test cannot call.
+func newSubject(g *ir.Global, layout *datalayout.Layout) *subject {
+	if g.Kind() != ir.Function || g.Body() == nil || g.Linkage() != ir.External || g.Type().IsVariadic() {
+		return nil
+	}
+	for i, t := range g.Type().Params() {
+		isBuffer := (t == ir.Ptr || t == ir.Pointer(1)) && !g.Param(i).Attrs.Has(ir.ByVal)
+		if !isBuffer && !hasNumbersOnly(t) {
+			return nil
+		}
+	}
+	if t := g.Type().Result(); t != ir.Void && !hasNumbersOnly(t) {
+		return nil
+	}
+	s := &subject{f: g.Body(), layout: layout}
+	d := newDice(s.f, rand.New(rand.NewPCG(1, 2)))
+	for range attempts {
+		var e example
+		d.isModest = d.IntN(3) == 0
+		for _, t := range g.Type().Params() {
+			if t.IsPointer() {
+				e.args, e.before = append(e.args, irsim.Value{}), append(e.before, d.buffer())
+			} else {
+				e.args, e.before = append(e.args, d.value(t)), append(e.before, nil)
+			}
+		}
+		// A result that depends on junk or on addresses differs between the two runs.
+		other := e
+		if s.interpret(&e, 0) && s.interpret(&other, 0xFF) &&
+			e.result.String() == other.result.String() && slices.EqualFunc(e.after, other.after, bytes.Equal) {
+			s.examples = append(s.examples, e)
+		}
+	}
+	return s
+}
+
+// interpret fills in the results of an example, and reports whether they are the only right ones.
+func (s *subject) interpret(e *example, junk byte) bool {
+	isOpen := false
+	m := irsim.Machine{Layout: s.layout, Steps: 3000, Junk: junk}
+	m.Observe = func(f *ir.Body, v ir.Value, result irsim.Value) {
+		isOpen = isOpen || leavesChoice(f, v, result) || makesPromise(f, v)
+	}
+	if junk != 0 {
+		m.Buffer(nil) // which moves all the other objects
+	}
+	args, checks := slices.Clone(e.args), []func(int) bool{}
+	e.after = make([][]byte, len(args))
+	for i, data := range e.before {
+		if data != nil {
+			var hasPoison func(int) bool
+			e.after[i] = slices.Clone(data)
+			args[i], hasPoison = m.Buffer(e.after[i])
+			checks = append(checks, hasPoison)
+		}
+	}
+	var err error
+	e.result, err = m.Call(s.f, args...)
+	return err == nil && !isOpen && !slices.ContainsFunc(checks, func(hasPoison func(int) bool) bool { return hasPoison(bufferSize) })
+}
+
+// leavesChoice reports whether the language would allow an instruction to give another result.
+func leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool {
+	const liberties = ir.FastMath &^ (ir.NoNaNs | ir.NoInfs)
+	_, flushes := f.Owner().Property("denormal-fp-math-f32")
+	_, flushesAll := f.Owner().Property("denormal-fp-math")
+	op, t := f.Op(v), f.Type(v).Scalar()
+	switch {
+	case flushes, flushesAll, f.Flags(v)&liberties != 0, op == ir.OpFMulAdd, op == ir.OpAtomicRMW && t.IsFloat():
+		return true
+	case op == ir.OpPtrToInt: // only generic addresses are alike in the two interpreters
+		return f.Type(f.Arg(v, 0)).Scalar() != ir.Ptr
+	case !t.IsFloat() || !op.IsArithmetic() && !op.IsConversion() || op == ir.OpBitcast || op == ir.OpFNeg || op == ir.OpFAbs:
+		return false
+	}
+	return slices.ContainsFunc(append(slices.Clone(result.Members), result), func(lane irsim.Value) bool {
+		isNaN, isZero := irsim.Classify(t, lane)
+		return isNaN || isZero && (op == ir.OpMinNum || op == ir.OpMaxNum)
+	})
+}
+
+// makesPromise reports whether an instruction rests on a claim about aliasing, which the arguments may break unnoticed.
+func makesPromise(f *ir.Body, v ir.Value) bool {
+	if callee := f.Callee(v); callee != nil {
+		for i := range callee.Type().Params() {
+			if callee.Param(i).Attrs.Has(ir.NoAlias) {
+				return true
+			}
+		}
+	}
+	meta := f.Meta(v)
+	return meta != nil && meta.NoAlias != nil || f.Op(v).HasAccess() && (f.AliasClass(v) != "" || f.Flags(v).Has(ir.Invariant))
+}
+
+// check runs the examples on PTX. The module is loaded anew for each if it has variables that they may change.
+func (s *subject) check(ptx []byte, hasVariables bool) error {
+	g := s.f.Owner()
+	ptx, kernel, signature, err := trial.Launchable(ptx, g.Name())
+	if err != nil || len(signature.Params) != s.f.NumParams() || signature.HasLaunchRules {
+		return nil // its name is respelled, or one thread cannot run it
+	}
+	var module *ptxsim.Module
+	m := irsim.Machine{Layout: s.layout}
+	for _, e := range s.examples {
+		if module == nil || hasVariables {
+			if module, err = ptxsim.Load(ptx); err != nil {
+				return err
+			}
+		}
+		var args []ptxsim.Arg
+		for i, t := range g.Type().Params() {
+			if e.before[i] != nil {
+				args = append(args, &ptxsim.Buffer{Data: slices.Clone(e.before[i])})
+			} else {
+				args = append(args, ptxsim.Value(m.Encode(t, e.args[i], signature.Params[i].Size, g.Param(i).Attrs.Has(ir.SExt))))
+			}
+		}
+		result := &ptxsim.Buffer{Data: make([]byte, signature.Result.Size+1)}
+		if !signature.IsKernel {
+			args = append(args, result)
+		}
+		err := module.Launch(kernel, ptxsim.Config{MaxSteps: 1e7}, args...)
+		if err == nil {
+			err = e.compare(&m, g.Type().Result(), args, result)
+		}
+		if err != nil {
+			return fmt.Errorf("@%s%s does not agree with its IR: %w", g.Name(), strings.ReplaceAll(fmt.Sprint(e.args), "poison", "buffer"), err)
+		}
+	}
+	return nil
+}
+
+func (e *example) compare(m *irsim.Machine, t ir.Type, args []ptxsim.Arg, result *ptxsim.Buffer) error {
+	if t != ir.Void {
+		if got := m.Decode(t, result.Data, result.Undefined); !got.Refines(e.result) {
+			return fmt.Errorf("it gives %v, want %v", got, e.result)
+		}
+	}
+	var errs []error
+	for i, want := range e.after {
+		if got, ok := args[i].(*ptxsim.Buffer); ok && !bytes.Equal(got.Data, want) {
+			errs = append(errs, fmt.Errorf("argument %d held %x\nand holds %x\nbut want %x", i+1, e.before[i], got.Data, want))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// subjects returns the functions of a run's one input, unless its flags or the module change what the IR means.
+func (c *testCase) subjects(command *cmdline.Command) (all []*subject, hasVariables bool) {
+	inputs, o := c.inputs(command), command.Options
+	if len(inputs) != 1 || command.Links != nil || o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics {
+		return nil, false
+	}
+	module, err := read.Module(inputs[0], c.file(inputs[0]).Data, read.Options{})
+	if err != nil {
+		return nil, false
+	}
+	if own, _ := module.Layout(); own != "" {
+		return nil, false
+	}
+	for _, g := range module.Globals() {
+		if strings.HasPrefix(g.Name(), "__") && g.IsDefined() { // such as __addtf3, which replaces an instruction
+			return nil, false
+		}
+		hasVariables = hasVariables || g.Kind() == ir.Variable && !g.Attrs().Has(ir.Constant)
+		if s := newSubject(g, irsim.NVPTX64()); s != nil {
+			all = append(all, s)
+		}
+	}
+	return all, hasVariables
+}
