@@ -111,7 +111,10 @@ func (s *subject) interpret(e *example, junk byte) bool {
 	}
 	var err error
 	e.result, err = m.Call(s.f, args...)
-	return err == nil && !isOpen && !slices.ContainsFunc(checks, func(hasPoison func(int) bool) bool { return hasPoison(bufferSize) })
+	for _, hasPoison := range checks {
+		isOpen = isOpen || hasPoison(bufferSize)
+	}
+	return err == nil && !isOpen
 }
 
 // leavesChoice reports whether the language would allow an instruction to give another result.
@@ -167,7 +170,8 @@ func (s *subject) check(ptx []byte, hasVariables bool) error {
 			if e.before[i] != nil {
 				args = append(args, &ptxsim.Buffer{Data: slices.Clone(e.before[i])})
 			} else {
-				args = append(args, ptxsim.Value(m.Encode(t, e.args[i], signature.Params[i].Size, g.Param(i).Attrs.Has(ir.SExt))))
+				image := m.Encode(t, e.args[i], signature.Params[i].Size, g.Param(i).Attrs.Has(ir.SExt))
+				args = append(args, ptxsim.Value(image))
 			}
 		}
 		result := &ptxsim.Buffer{Data: make([]byte, signature.Result.Size+1)}
@@ -179,7 +183,8 @@ func (s *subject) check(ptx []byte, hasVariables bool) error {
 			err = e.compare(&m, g.Type().Result(), args, result)
 		}
 		if err != nil {
-			return fmt.Errorf("@%s%s does not agree with its IR: %w", g.Name(), strings.ReplaceAll(fmt.Sprint(e.args), "poison", "buffer"), err)
+			given := strings.ReplaceAll(fmt.Sprint(e.args), "poison", "buffer")
+			return fmt.Errorf("@%s%s does not agree with its IR: %w", g.Name(), given, err)
 		}
 	}
 	return nil
@@ -203,7 +208,8 @@ func (e *example) compare(m *irsim.Machine, t ir.Type, args []ptxsim.Arg, result
 // subjects returns the functions of a run's one input, unless its flags or the module change what the IR means.
 func (c *testCase) subjects(command *cmdline.Command) (all []*subject, hasVariables bool) {
 	inputs, o := c.inputs(command), command.Options
-	if len(inputs) != 1 || command.Links != nil || o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics {
+	isLoose := o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics
+	if len(inputs) != 1 || command.Links != nil || isLoose {
 		return nil, false
 	}
 	module, err := read.Module(inputs[0], c.file(inputs[0]).Data, read.Options{})

@@ -38,8 +38,8 @@ func (d *dice) value(t ir.Type) (v irsim.Value) {
 	bit := func(i int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(i)) }
 	switch choice := d.IntN(6); {
 	case t.IsFloat() && choice > 0:
-		n = irsim.Float(t, []float64{0, 1, math.Inf(1), math.NaN(), d.Float64(), 9 * d.Float64(), float64(d.IntN(9)) / 2}[d.IntN(7)]).Bits
-		n = new(big.Int).SetBit(n, width-1, d.UintN(2))
+		sizes := []float64{0, 1, math.Inf(1), math.NaN(), d.Float64(), 9 * d.Float64(), float64(d.IntN(9)) / 2}
+		n.SetBit(irsim.Float(t, sizes[d.IntN(len(sizes))]).Bits, width-1, d.UintN(2))
 	case d.isModest && t.IsInt():
 		n.SetInt64(d.Int64N(8))
 	case choice <= 1:

@@ -172,7 +172,8 @@ func (fr *frame) execute(v ir.Value) Value {
 		return fr.bitcast(args[0], f.Type(f.Arg(v, 0)), t)
 	case ir.OpSAddOverflow, ir.OpUAddOverflow, ir.OpSSubOverflow, ir.OpUSubOverflow, ir.OpSMulOverflow, ir.OpUMulOverflow:
 		return generate(t, func(i int) Value {
-			return lanewise(t.Member(i), args, func(x []Value) Value { return withOverflow(op, t.Member(0).Scalar().Bits(), x)[i] })
+			width := t.Member(0).Scalar().Bits()
+			return lanewise(t.Member(i), args, func(x []Value) Value { return withOverflow(op, width, x)[i] })
 		})
 	case ir.OpCall:
 		return fr.annotated(v, fr.callSite(v, args))

@@ -145,7 +145,7 @@ func (fr *frame) check(v ir.Value, i int, size, align uint64, writes bool) (*obj
 	switch space := fr.f.Type(fr.f.Arg(v, i)).Space(); {
 	case (o.base+at)%max(align, 1) != 0:
 		undefined("%#x is not aligned to %d bytes", o.base+at, align)
-	case space != generic && space != o.space && (space != param || o.space != local): // a byval parameter is on the stack here
+	case space != generic && space != o.space && (space != param || o.space != local): // byval is on the stack
 		undefined("an object of address space %d is accessed in %d", o.space, space)
 	case writes && (o.isReadOnly || o.isDormant):
 		undefined("a constant or a dead stack slot is written")

@@ -45,9 +45,11 @@ func (p *parser) fuse(in instr, args []slot) (instr, []slot) {
 		made.negated = made.negated != (step == negatesProduct)
 	case step == adds || step == subtracts:
 		if left, ok := p.products[args[1]]; ok && left.scalar == in.fusion.scalar {
-			in.form, args = in.fusion.fused(left.negated, step == subtracts), append(args[:1], left.factors[0], left.factors[1], args[2])
+			in.form = in.fusion.fused(left.negated, step == subtracts)
+			args = append(args[:1], left.factors[0], left.factors[1], args[2])
 		} else if right, ok := p.products[args[2]]; ok && right.scalar == in.fusion.scalar {
-			in.form, args = in.fusion.fused(right.negated != (step == subtracts), false), append(args[:1], right.factors[0], right.factors[1], args[1])
+			in.form = in.fusion.fused(right.negated != (step == subtracts), false)
+			args = append(args[:1], right.factors[0], right.factors[1], args[1])
 		}
 	}
 	if len(p.products) > 0 && len(in.roles) > 0 && in.roles[0].use == writes {

@@ -213,7 +213,8 @@ func (g *generator) walk() {
 	dominating := g.scope
 	for range exits {
 		g.accesses(c.series, c.invariants, g.oneIn(2))
-		leaves, next := g.compare("icmp eq", c.value, g.hidden(c.typ, [2]int64{oneOf(g, c.samples...), g.edge(c.typ)})), g.name("b")
+		sought := g.hidden(c.typ, [2]int64{oneOf(g, c.samples...), g.edge(c.typ)})
+		leaves, next := g.compare("icmp eq", c.value, sought), g.name("b")
 		leaves = oneOf(g, leaves, g.binary("and", g.condition(), g.condition()))
 		total = g.mix(append([]value{total}, g.digestUnused(outer)...))
 		g.enter(result, total)

@@ -21,7 +21,8 @@ func (g *generator) hazard() {
 // helper defines a function whose body is given as text, and returns its name.
 func (g *generator) helper(result, params, attrs string, lines ...string) string {
 	name := g.name("@f")
-	fmt.Fprintf(&g.globals, "\ndefine internal %s %s(%s) %s {\n  %s\n}\n", result, name, params, attrs, strings.Join(lines, "\n  "))
+	body := strings.Join(lines, "\n  ")
+	fmt.Fprintf(&g.globals, "\ndefine internal %s %s(%s) %s {\n  %s\n}\n", result, name, params, attrs, body)
 	return name
 }
 
@@ -122,7 +123,8 @@ func (g *generator) leastMagnitude() {
 	t := oneOf(g, i8, i16, i32, i32, i64)
 	x := g.hidden(t, [2]int64{1 << (t.bits - 1), g.edge(t)})
 	negated := g.binary("sub", splat(t, 0), x)
-	magnitude := oneOf(g, g.intrinsic(t, "abs", x, splat(i1, 0)), g.choose(g.compare("icmp slt", x, splat(t, 0)), negated, x), negated)
+	selected := g.choose(g.compare("icmp slt", x, splat(t, 0)), negated, x)
+	magnitude := oneOf(g, g.intrinsic(t, "abs", x, splat(i1, 0)), selected, negated)
 	g.offer(g.compare("icmp slt", magnitude, splat(t, g.IntN(2))))
 	g.offer(g.cast("sext", magnitude, integer(2*t.bits)))
 	g.offer(g.binary(oneOf(g, "sdiv", "srem", "ashr"), magnitude, splat(t, 4)))

@@ -146,7 +146,8 @@ func (g *generator) restricted() {
 		from, to := g.halves(memory, i)
 		if g.oneIn(2) {
 			domain, scope, scopes := g.name("!"), g.name("!"), g.name("!")
-			fmt.Fprintf(&g.globals, "%s = distinct !{%[1]s}\n%s = distinct !{%[2]s, %[1]s}\n%[3]s = !{%[2]s}\n", domain, scope, scopes)
+			const nodes = "%[1]s = distinct !{%[1]s}\n%[2]s = distinct !{%[2]s, %[1]s}\n%[3]s = !{%[2]s}\n"
+			fmt.Fprintf(&g.globals, nodes, domain, scope, scopes)
 			g.emit("call void @llvm.experimental.noalias.scope.decl(metadata %s)", scopes)
 			g.sweep(from, to, ", !alias.scope "+scopes, ", !noalias "+scopes)
 			return

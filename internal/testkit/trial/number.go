@@ -56,8 +56,6 @@ type data struct {
 // unset fills memory whose contents are not stated.
 const unset = 0xA5
 
-func alignUp(n, align int) int { return (n + align - 1) / align * align }
-
 func (d *data) pad(align int) {
 	for d.align = max(d.align, align); len(d.bytes)%align != 0; {
 		d.bytes = append(d.bytes, unset)

@@ -55,7 +55,7 @@ func (t *Trial) Check(machine Machine, ptx []byte) error {
 		return err
 	case len(signature.Params) != len(t.args):
 		return fmt.Errorf("%s takes %d arguments", t.Name, len(signature.Params))
-	case t.result != nil && slices.ContainsFunc(t.result.numbers, func(n number) bool { return 8*n.offset+n.bits > 8*signature.Result.Size }):
+	case t.result != nil && !t.result.fits(signature.Result.Size):
 		return fmt.Errorf("the result of %s has %d bytes", t.Name, signature.Result.Size)
 	}
 	var args []ptxsim.Arg
@@ -85,6 +85,10 @@ func (t *Trial) Check(machine Machine, ptx []byte) error {
 		errs = append(errs, t.result.compare("the result", result))
 	}
 	return errors.Join(errs...)
+}
+
+func (d *data) fits(size int) bool {
+	return !slices.ContainsFunc(d.numbers, func(n number) bool { return 8*n.offset+n.bits > 8*size })
 }
 
 // inSlot returns the bytes of a parameter. A lone integer is extended to fill a scalar one.
@@ -141,6 +145,7 @@ func declare(p ptxsim.Param, name string) string {
 func copyParam(out *bytes.Buffer, p ptxsim.Param, from, space, to string) {
 	unit := min(p.Align, p.Size&-p.Size, 8)
 	for at := 0; at < p.Size; at += unit {
-		fmt.Fprintf(out, "ld.param.b%[1]d %%word, [%[2]s+%[3]d];\nst.%[4]s.b%[1]d [%[5]s+%[3]d], %%word;\n", 8*unit, from, at, space, to)
+		fmt.Fprintf(out, "ld.param.b%d %%word, [%s+%d];\n", 8*unit, from, at)
+		fmt.Fprintf(out, "st.%s.b%d [%s+%d], %%word;\n", space, 8*unit, to, at)
 	}
 }
