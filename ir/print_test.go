@@ -49,7 +49,7 @@ func TestOpsThatLLVMLacksRun(t *testing.T) {
 	signed, unsigned := b.Load(ir.I32, slot, 0), b.Load(ir.I32, b.PtrAdd(slot, f.Const(ir.I64, 4), ir.InBounds), 0)
 	wrong := b.Binary(ir.OpOr, b.BinaryConst(ir.OpXor, signed, -1), b.BinaryConst(ir.OpXor, unsigned, 1<<30-1))
 	b.Op(ir.OpRet, ir.Void, 0, b.Convert(ir.OpZExt, b.Cmp(ir.NE, wrong, f.Zero(ir.I32)), ir.I32))
-	testtool.Run(t, []byte(irtest.Print(t, m)), "lli-22") // which fails unless main returns 0
+	testtool.Run(t, []byte(irtest.Print(t, m)), "lli-22", "-mattr=-sse3") // which fails unless main returns 0
 }
 
 func TestFloatsAreExact(t *testing.T) {

@@ -121,8 +121,8 @@ declare i32 @printf(ptr, ...)
 	if muls := bytes.Count(unrolled.Bytes(), []byte(" = mul ")); muls < 2*count {
 		t.Fatalf("%d loops have only %d multiplications: few were unrolled", count, muls)
 	}
-	want := testtool.Run(t, []byte(text.String()), "lli-22")
-	if got := testtool.Run(t, unrolled.Bytes(), "lli-22"); !bytes.Equal(got, want) {
+	want := testtool.Run(t, []byte(text.String()), "lli-22", "-mattr=-sse3")
+	if got := testtool.Run(t, unrolled.Bytes(), "lli-22", "-mattr=-sse3"); !bytes.Equal(got, want) {
 		t.Errorf("unrolled, the loops give %s; want %s", got, want)
 	}
 }
