@@ -100,6 +100,9 @@ func arrivals(w width) []arrival {
 			add(name+"load", load+";"+extend, value)
 			add(name+"result", fmt.Sprintf("%%given = call i%d @fetch%[1]d(ptr %%p);%s", from, extend), value)
 			pass(name+"parameter", load, fmt.Sprint("i", from), extend, value)
+			pass(name+"signext parameter", load, fmt.Sprintf("i%d signext", from), extend, value)
+			add(name+"sum", fmt.Sprintf("%%last = load i%d, ptr %%p; %%given = add i%[1]d %%last, 1;%s", from, extend),
+				func(x, y int64) int64 { return value(x+1, y) })
 		}
 	}
 	return all
@@ -121,6 +124,8 @@ func arithmetic(w width) []form {
 		{"lshr", "%r = lshr T %x, 3", func(x, _ int64) int64 { return int64(u(x) >> 3) }},
 		{"smin", "%r = call T @llvm.smin(T %x, T %y)", func(x, y int64) int64 { return min(x, y) }},
 		{"smax", "%r = call T @llvm.smax(T %x, T -3)", func(x, _ int64) int64 { return max(x, -3) }},
+		{"smin of 5", "%r = call T @llvm.smin(T %x, T 5)", func(x, _ int64) int64 { return min(x, 5) }},
+		{"umax of 5", "%r = call T @llvm.umax(T %x, T 5)", func(x, _ int64) int64 { return int64(max(u(x), 5)) }},
 		{"umin", "%r = call T @llvm.umin(T %x, T -3)", func(x, _ int64) int64 { return int64(min(u(x), u(-3))) }},
 		{"umax", "%r = call T @llvm.umax(T %x, T %y)", func(x, y int64) int64 { return int64(max(u(x), u(y))) }},
 		{"sdiv", "%r = sdiv T %x, 3", func(x, _ int64) int64 { return x / 3 }},
@@ -185,7 +190,7 @@ func uses(w width) []form {
 func comparisons(w width) []form {
 	var all []form
 	for _, predicate := range strings.Fields("eq ne slt sle sgt sge ult ugt") {
-		for _, constant := range []*int64{nil, new(int64(0)), new(int64(-3)), new(w.least())} {
+		for _, constant := range []*int64{nil, new(int64(0)), new(int64(5)), new(int64(-3)), new(w.least())} {
 			other := "%y"
 			if constant != nil {
 				other = fmt.Sprint(*constant)

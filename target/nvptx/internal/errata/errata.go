@@ -28,12 +28,15 @@ type Fixer struct {
 
 // remedies gives, for each operation that ptxas may get wrong, the method that looks at instruction i.
 var remedies = [...]func(x *Fixer, i int){
-	ptx.Abs: (*Fixer).wrappingAbs,
-	ptx.Sub: (*Fixer).shortNegation,
-	ptx.Cvt: (*Fixer).shortIndex,
-	ptx.Ld:  (*Fixer).signedByteParam,
-	ptx.St:  (*Fixer).narrowStore,
-	ptx.Bar: (*Fixer).alignedBarrier,
+	ptx.Abs:  (*Fixer).wrappingAbs,
+	ptx.Sub:  (*Fixer).shortNegation,
+	ptx.Min:  (*Fixer).shortExtremum,
+	ptx.Max:  (*Fixer).shortExtremum,
+	ptx.Selp: (*Fixer).selectOfUpperHalf,
+	ptx.Cvt:  (*Fixer).extension,
+	ptx.Ld:   (*Fixer).signedParam,
+	ptx.St:   (*Fixer).narrowStore,
+	ptx.Bar:  (*Fixer).alignedBarrier,
 }
 
 // Fix applies the remedies to a list that is as selection left it.

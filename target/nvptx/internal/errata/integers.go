@@ -1,10 +1,6 @@
 package errata
 
-import (
-	"slices"
-
-	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
-)
+import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 
 type opcode = ptx.Opcode
 
@@ -42,81 +38,58 @@ func (x *Fixer) shortNegation(i int) {
 	}
 }
 
-// inWord applies the 32-bit abs or neg to a 16-bit source, and cuts the result down to d.
-func (x *Fixer) inWord(op opcode, d, source ptx.Operand) {
-	f, signed := x.f, op[0] == ptx.Abs
-	if source.Kind == ptx.Register {
-		source = f.Compute(ptx.Reg32, opcode{ptx.Cvt, ptx.Reg32.Integer(signed), ptx.Reg16.Integer(signed)}, source)
-	}
-	f.Emit(opcode{ptx.Cvt, ptx.U16, ptx.U32}, d, f.Compute(ptx.Reg32, op, source))
-}
-
-// shortIndex extends 8 or 16 bits to 64 in two steps. In one, ptxas takes an address p + zext(x + 1) for p + x + 1, as
-// if nothing wrapped. Seen in 13.0 and driver 580.
-func (x *Fixer) shortIndex(i int) {
+// shortExtremum computes a 16-bit minimum or maximum in 32 bits. From sm_90 on ptxas uses the instruction for pairs,
+// and answers a comparison of the result with the constant operand from the wrong half. Seen in 13.0 and driver 580.
+func (x *Fixer) shortExtremum(i int) {
 	in, operands := x.at(i)
-	if op := in.Opcode; op[1] != ptx.U64 || op[2] != ptx.U8 && op[2] != ptx.U16 {
-		return
-	}
-	if f, source := x.f, operands[1]; x.defUse.Def(source.Reg()).Opcode[0] != ptx.Ld {
-		f.Replace(i, func() {
-			word := f.Compute(ptx.Reg32, opcode{ptx.Cvt, ptx.U32, in.Opcode[2]}, source)
-			f.Emit(opcode{ptx.Cvt, ptx.U64, ptx.U32}, operands[0], word)
+	if typ := in.Opcode[1]; x.SM >= 90 && (typ == ptx.S16 || typ == ptx.U16) {
+		x.f.Replace(i, func() {
+			x.inWord(opcode{in.Opcode[0], ptx.Reg32.Integer(typ == ptx.S16)}, operands[0], operands[1:]...)
 		})
 	}
 }
 
-// signedByteParam reads a signed byte that a call passes or returns through 32 bits. After ld.param.s8 into 16 bits,
-// ptxas leaves copies of the sign above those, and then takes them for zeros: the byte -3 does not equal -3.
-// Seen in 13.0 and driver 580.
-func (x *Fixer) signedByteParam(i int) {
-	in, operands := x.at(i)
-	if in.Opcode != (opcode{ptx.Ld, ptx.Param, ptx.S8}) || operands[0].Class != ptx.Reg16 {
-		return
+// inWord applies a 32-bit operation to 16-bit sources, and cuts the result down to d.
+func (x *Fixer) inWord(op opcode, d ptx.Operand, sources ...ptx.Operand) {
+	f, signed := x.f, op[1] == ptx.S32 && op[0] != ptx.Neg
+	words := append(make([]ptx.Operand, 0, 2), sources...)
+	for i, source := range words {
+		if source.Kind == ptx.Register {
+			words[i] = f.Compute(ptx.Reg32, opcode{ptx.Cvt, ptx.Reg32.Integer(signed), ptx.Reg16.Integer(signed)}, source)
+		}
 	}
-	if f, slot := x.f, operands[1]; !x.IsKernel || slot.Kind == ptx.ReturnedSymbol {
-		f.Replace(i, func() { f.Emit(opcode{ptx.Cvt, ptx.U16, ptx.U32}, operands[0], f.Compute(ptx.Reg32, in.Opcode, slot)) })
-	}
+	f.Emit(opcode{ptx.Cvt, ptx.U16, ptx.U32}, d, f.Compute(ptx.Reg32, op, words...))
 }
 
-// narrowStore copies a register that may hold the result of a float instruction, ahead of a store that is narrower
-// than the register. Without the copy ptxas stores the float's value, rounded to an integer, and not its low bits.
-// Seen in 13.0 and driver 580.
-func (x *Fixer) narrowStore(i int) {
+// selectOfUpperHalf takes the upper half of a word with a shift, where a select reads it. If mov splits the word and
+// ptxas moves the select to the uniform registers, it may read the lower half. Seen in 13.0 and driver 580.
+func (x *Fixer) selectOfUpperHalf(i int) {
 	in, operands := x.at(i)
-	width := in.Opcode.LastWord()
-	isAtRisk := func(o ptx.Operand) bool {
-		return o.Kind == ptx.Register && o.Class.Bits() > width.Bits() && x.mayHoldFloat(o)
-	}
-	if !width.IsInteger() || !slices.ContainsFunc(operands[1:], isAtRisk) {
+	if operands[0].Class != ptx.Reg16 {
 		return
 	}
-	f := x.f
+	f, chosen := x.f, [4]ptx.Operand(operands)
+	words := [...]ptx.Operand{x.wordOfUpperHalf(chosen[1]), x.wordOfUpperHalf(chosen[2])}
+	if words == [2]ptx.Operand{} {
+		return
+	}
 	f.Replace(i, func() {
-		safe := append(make([]ptx.Operand, 0, 9), operands...)
-		for j, o := range safe {
-			if j > 0 && isAtRisk(o) {
-				safe[j] = f.Compute(o.Class, opcode{ptx.Mov, o.Class.Untyped()}, o.Bare()).With(o.Marks)
+		for j, word := range words {
+			if word != (ptx.Operand{}) {
+				upper := f.Compute(ptx.Reg32, opcode{ptx.Shr, ptx.U32}, word, ptx.Imm(ptx.Reg32, 16))
+				chosen[1+j] = f.Compute(ptx.Reg16, opcode{ptx.Cvt, ptx.U16, ptx.U32}, upper)
 			}
 		}
-		f.Emit(in.Opcode, safe...)
+		f.Emit(in.Opcode, chosen[:]...)
 	})
 }
 
-// mayHoldFloat reports whether ptxas may trace the register o back to a float instruction.
-func (x *Fixer) mayHoldFloat(o ptx.Operand) bool {
-	def := x.defUse.Def(o.Reg())
-	switch op := def.Opcode; op[0] {
-	case ptx.Cvt:
-		return !op[1].IsInteger() && !op[2].IsInteger()
-	case ptx.Ld: // from a store to the same place
-		return op.LastWord().Bits() == o.Class.Bits()
-	case ptx.Selp:
-		choices := x.f.Operands(def)[1:3]
-		return !choices[0].IsImmediate() || !choices[1].IsImmediate()
-	case ptx.Mov:
-		return x.f.Operands(def)[0].Marks&ptx.OpensVector != 0
-	default:
-		return !op.LastWord().IsInteger()
+// wordOfUpperHalf returns w if o is defined by mov.b32 {_, o}, w. Otherwise it returns the zero operand.
+func (x *Fixer) wordOfUpperHalf(o ptx.Operand) (word ptx.Operand) {
+	if o.Kind == ptx.Register {
+		if def := x.defUse.Def(o.Reg()); def.Opcode == (opcode{ptx.Mov, ptx.B32}) && x.f.Operands(def)[1].ID == o.ID {
+			return x.f.Operands(def)[2]
+		}
 	}
+	return word
 }

@@ -61,7 +61,8 @@ type Selector struct {
 	plans       []plan  // by Value
 	uses        []int32 // by Value: those that are not folded into the user
 
-	sharedArrays []ir.Value // those that are indexed, with repeats
+	unpackings   [16]unpacking // of recent words
+	sharedArrays []ir.Value    // those that are indexed, with repeats
 
 	blockLayout blockLayout
 	phis        phiCopies
@@ -82,6 +83,7 @@ func (s *Selector) Select(m *Module, w *pass.Worker, f *ir.Body, code *ptx.Func)
 	s.intrinsics, s.optimise, s.denormals = pass.State[nvvm.Cache](w), w.Level > 0, arch.DenormalModeOf(g)
 	s.operands = append(slices.Grow(s.operands[:0], f.NumValues()), operand{})
 	s.spans, s.needs, s.numLabels = dense.Reset(s.spans, f.NumValues()), Needs{}, 0
+	clear(s.unpackings[:])
 	code.Reset(f.NumValues())
 
 	s.signature.OfFunction(m.Module, g)

@@ -53,9 +53,7 @@ func (s *Selector) extract(v ir.Value) {
 // unpack defines v as one lane of a register that holds count.
 func (s *Selector) unpack(v ir.Value, word operand, count, lane int) {
 	if count == 2 {
-		halves := [...]operand{s.code.NewReg(b16), s.code.NewReg(b16)}
-		s.emit(opcode{ptx.Mov, ptx.B32}, halves[0].First(), halves[1].Last(), word)
-		s.bind(v, halves[lane])
+		s.bind(v, s.halvesOf(word, s.f.BlockOf(v))[lane])
 		return
 	}
 	const zerosAbove, signsAbove, everyByte = 0x7770, 0x8880, 0x1111
@@ -66,6 +64,22 @@ func (s *Selector) unpack(v ir.Value, word operand, count, lane int) {
 	}
 	word = s.permute(word, ptx.Imm(b32, 0), int64(selector))
 	s.bind(v, s.resize(word, 32, s.class(s.f.Type(v)), false).Known(ptx.ExtensionFor(signed)))
+}
+
+// An unpacking is the latest move that split a word, which the other half's users in that block can share.
+type unpacking struct {
+	word   ptx.Reg
+	block  ir.Block
+	halves [2]operand
+}
+
+func (s *Selector) halvesOf(word operand, b ir.Block) [2]operand {
+	u := &s.unpackings[word.ID%uint32(len(s.unpackings))]
+	if u.word != word.Reg() || u.block != b {
+		*u = unpacking{word.Reg(), b, [2]operand{s.code.NewReg(b16), s.code.NewReg(b16)}}
+		s.emit(opcode{ptx.Mov, ptx.B32}, u.halves[0].First(), u.halves[1].Last(), word)
+	}
+	return u.halves
 }
 
 func (s *Selector) bitcast(v ir.Value) {
