@@ -30,7 +30,8 @@ func (Memory) IsReadOnly(space ir.Space) bool { return space == Const }
 // SpaceOf returns the space of the pointer v's type, or Global for a generic pointer that the host gives a kernel.
 func (Memory) SpaceOf(f *ir.Body, v ir.Value) ir.Space {
 	space, owner := f.Type(v).Space(), f.Owner()
-	if space == Generic && f.Op(v) == ir.OpParam && owner.Attrs().Has(ir.Kernel) && !owner.Param(f.Index(v)).Attrs.Has(ir.ByVal) {
+	if space == Generic && f.Op(v) == ir.OpParam && owner.Attrs().Has(ir.Kernel) &&
+		!owner.Param(f.Index(v)).Attrs.Has(ir.ByVal) {
 		return Global
 	}
 	return space

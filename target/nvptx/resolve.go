@@ -71,7 +71,8 @@ func (t *Target) resolveCPU(r Request, m *ir.Module) {
 		switch c, known := arch.ParseCPU(name); {
 		case !strings.HasPrefix(name, "sm_") || c.SM < arch.OldestSM: // meant for a host, or runs on any newer GPU
 		case !known:
-			panic(arch.SuggestCPU(diag.AtGlobal(g, "the target-cpu of @%s is %q, and there is no such GPU", g.Name(), name), name))
+			panic(arch.SuggestCPU(diag.AtGlobal(g, "the target-cpu of @%s is %q, and there is no such GPU", g.Name(),
+				name), name))
 		case c.Outranks(chosen):
 			chosen = c
 		}
@@ -86,7 +87,8 @@ func (t *Target) resolveVersion(r Request, m *ir.Module) {
 	case unknown != "":
 		panic(badRequest("there is no feature %q", unknown).WithHint("name a PTX version, as in +ptx87"))
 	case asked != 0 && asked < least:
-		panic(badRequest("%s needs PTX %s or newer, not %s", t.arch().CPU, arch.VersionName(least), arch.VersionName(asked)))
+		panic(badRequest("%s needs PTX %s or newer, not %s", t.arch().CPU, arch.VersionName(least),
+			arch.VersionName(asked)))
 	case asked != 0:
 		t.PTX, t.PinPTX = asked, true
 		return

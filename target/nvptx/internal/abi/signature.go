@@ -111,7 +111,8 @@ func (s *Signature) OfFunction(m *Module, g *ir.Global) {
 	}
 	s.fill(m, g.Type(), g.Result(), g.Param, abi)
 	if abi == kernelABI && s.Result.Size > 0 {
-		panic(diag.AtGlobal(g, "the kernel @%s returns a value", g.Name()).WithHint("store the result through a pointer parameter"))
+		panic(diag.AtGlobal(g, "the kernel @%s returns a value", g.Name()).
+			WithHint("store the result through a pointer parameter"))
 	}
 	if s.IsTooLarge() {
 		panic(diag.AtGlobal(g, "a parameter or the result of @%s is past the limit of %d bytes", g.Name(), limit.ParamSize))

@@ -66,7 +66,8 @@ func (im *builder) build(u *pass.Unit, g *ir.Global) {
 		im.fill(u, g)
 	}
 	word := im.layout.Size(ir.Ptr)
-	splitsAddress := slices.ContainsFunc(im.Relocations, func(r Relocation) bool { return r.Size != word || r.At%word != 0 })
+	splitsAddress := slices.ContainsFunc(im.Relocations,
+		func(r Relocation) bool { return r.Size != word || r.At%word != 0 })
 	switch {
 	case splitsAddress || len(im.Relocations) > 0 && (im.Size%word != 0 || g.Align() != 0 && g.Align() < word):
 		// Only bytes can hold it.
@@ -94,7 +95,8 @@ func (im *builder) fill(u *pass.Unit, g *ir.Global) {
 // room returns n bytes of the image from offset on.
 func (im *builder) room(offset, n uint64) []byte {
 	if g := im.f.Owner(); offset+n > im.budget {
-		panic(diag.AtGlobal(g, "the initialiser of @%s is past the limit of %d bytes for all those of a module", g.Name(), limit.ImageSize))
+		panic(diag.AtGlobal(g, "the initialiser of @%s is past the limit of %d bytes for all those of a module",
+			g.Name(), limit.ImageSize))
 	}
 	if missing := int(offset+n) - len(im.Bytes); missing > 0 {
 		im.Bytes = append(im.Bytes, make([]byte, missing)...)

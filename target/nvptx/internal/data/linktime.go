@@ -23,8 +23,10 @@ func evaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) Address {
 	switch g := f.Owner(); {
 	case !ok:
 		panic(unknowable(f, v))
-	case a.Global != nil && a.Global.Kind() == ir.Variable && a.Global.Space() != arch.Global && a.Global.Space() != arch.Const:
-		panic(diag.AtGlobal(g, "the initialiser of @%s names @%s, but PTX allows only global and constant memory there", g.Name(), a.Global.Name()))
+	case a.Global != nil && a.Global.Kind() == ir.Variable && a.Global.Space() != arch.Global &&
+		a.Global.Space() != arch.Const:
+		panic(diag.AtGlobal(g, "the initialiser of @%s names @%s, but PTX allows only global and constant memory there",
+			g.Name(), a.Global.Name()))
 	}
 	return a
 }

@@ -26,7 +26,8 @@ func CallsMayDiverge(m *abi.Module) bool {
 		f := g.Body()
 		for v := range f.AllInstrs() {
 			op := f.Op(v)
-			if op.HasAccess() && !f.IsPlain(v) || op == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.atomic.") {
+			if op.HasAccess() && !f.IsPlain(v) ||
+				op == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.atomic.") {
 				return true
 			}
 		}

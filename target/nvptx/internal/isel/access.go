@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"math/bits"
+
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
@@ -51,7 +53,8 @@ func (s *Selector) accessShape(v ir.Value, t ir.Type) (size uint64, count int) {
 	}
 	part, count := arch.Parts(t)
 	width := s.bits(part)
-	if width < 8 || width > 64 || width&(width-1) != 0 || count > 8 || count&(count-1) != 0 || s.f.Align(v) < uint64(count*width/8) {
+	isPowerOfTwo := bits.OnesCount(uint(count*width)) == 1
+	if width < 8 || width > 64 || count > 8 || !isPowerOfTwo || s.f.Align(v) < uint64(count*width/8) {
 		panic("an access to " + t.String() + " was not lowered")
 	}
 	if count*width > 128 {
@@ -76,7 +79,8 @@ func (s *Selector) load(v ir.Value) {
 		coherence = ptx.NC
 	}
 	name := func(signed bool) opcode {
-		return opcode{ptx.Ld, order.mmio, order.semantics, order.scope, s.space(v, space), coherence, vectorSuffixes[count], loadType(size, signed)}
+		shape, typ := vectorSuffixes[count], loadType(size, signed)
+		return opcode{ptx.Ld, order.mmio, order.semantics, order.scope, s.space(v, space), coherence, shape, typ}
 	}
 	if count == 1 {
 		d, signed := s.loadTarget(v)
@@ -122,5 +126,6 @@ func (s *Selector) store(v ir.Value) {
 		operands = append(operands, s.usable(part))
 	}
 	ptx.Braced(operands[1:])
-	s.emit(opcode{ptx.St, order.mmio, order.semantics, order.scope, s.space(v, space), vectorSuffixes[count], ptx.Untyped(size)}, operands...)
+	shape, typ := vectorSuffixes[count], ptx.Untyped(size)
+	s.emit(opcode{ptx.St, order.mmio, order.semantics, order.scope, s.space(v, space), shape, typ}, operands...)
 }

@@ -98,7 +98,8 @@ func (s *Selector) constraintClass(v ir.Value, constraint string, t ir.Type) cla
 		if row.class == b128 {
 			s.require(v, "a 128-bit operand of inline assembly", 70, 83)
 		}
-		if (!arch.FitsRegister(t) || row.class == b128) && (t.IsAggregate() || s.bits(t) != row.class.Bits() || s.bits(arch.RegisterType(t)) < 8) {
+		needsPacking := !arch.FitsRegister(t) || row.class == b128
+		if needsPacking && (t.IsAggregate() || s.bits(t) != row.class.Bits() || s.bits(arch.RegisterType(t)) < 8) {
 			s.fail(v, "the constraint %q does not fit a value of type %s", constraint, t)
 		}
 		return row.class

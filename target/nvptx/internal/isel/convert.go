@@ -89,7 +89,8 @@ func (s *Selector) convertFloat(v ir.Value) {
 	case op == ir.OpFPTrunc:
 		s.emit(opcode{ptx.Cvt, ptx.Rn, flush, ptx.FloatType(to), ptx.FloatType(from)}, s.define(v), s.reg(x))
 	default:
-		s.emit(opcode{ptx.Cvt, flush, ptx.FloatType(to), ptx.FloatType(from)}, s.define(v), s.inRegister(s.floatInput(v, x)))
+		s.emit(opcode{ptx.Cvt, flush, ptx.FloatType(to), ptx.FloatType(from)}, s.define(v),
+			s.inRegister(s.floatInput(v, x)))
 	}
 }
 
@@ -101,7 +102,8 @@ func (s *Selector) narrowPair(v ir.Value) {
 	}
 	s.require(v, "rounding two floats at once", 80, 70)
 	lanes := s.parts(x)
-	s.emit(opcode{ptx.Cvt, ptx.Rn, ptx.FloatType(s.f.Type(v)), ptx.F32}, s.define(v), s.inRegister(lanes[1]), s.inRegister(lanes[0]))
+	high, low := s.inRegister(lanes[1]), s.inRegister(lanes[0])
+	s.emit(opcode{ptx.Cvt, ptx.Rn, ptx.FloatType(s.f.Type(v)), ptx.F32}, s.define(v), high, low)
 }
 
 func (s *Selector) castSpace(v ir.Value) {

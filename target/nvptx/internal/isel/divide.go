@@ -39,7 +39,8 @@ func (s *Selector) isReciprocal(v ir.Value) bool { return s.hasNumerator(v, 1) }
 func (s *Selector) hasNumerator(v ir.Value, n float32) bool {
 	bits, ok := s.f.Uint(s.f.Arg(v, 0))
 	t := s.f.Type(v)
-	return ok && (t == ir.Float && bits == uint64(math.Float32bits(n)) || t == ir.Double && bits == math.Float64bits(float64(n)))
+	return ok && (t == ir.Float && bits == uint64(math.Float32bits(n)) ||
+		t == ir.Double && bits == math.Float64bits(float64(n)))
 }
 
 func (s *Selector) divideFloats(v ir.Value) {

@@ -1,7 +1,6 @@
 package isel
 
 import (
-	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
@@ -48,7 +47,8 @@ func (s *Selector) floatOperation(v ir.Value) {
 	case op == ir.OpFDiv && t.Bits() >= 32:
 		s.divideFloats(v)
 	case op == ir.OpSqrt && t.Bits() >= 32:
-		s.emit(opcode{ptx.Sqrt, s.rootPrecision(v), s.flush(v, t), ptx.FloatType(t)}, s.define(v), s.floatInput(v, f.Arg(v, 0)))
+		s.emit(opcode{ptx.Sqrt, s.rootPrecision(v), s.flush(v, t), ptx.FloatType(t)}, s.define(v),
+			s.floatInput(v, f.Arg(v, 0)))
 	case op == ir.OpCopySign && t.Bits() >= 32:
 		s.emit(opcode{ptx.Copysign, ptx.FloatType(t)}, s.define(v), s.value(f.Arg(v, 1)), s.value(f.Arg(v, 0)))
 	case int(op) >= len(floatOps) || floatOps[op].name == 0:
@@ -90,37 +90,6 @@ func (s *Selector) tabledFloatOperation(v ir.Value) {
 		sources[i] = s.floatInput(v, arg)
 	}
 	s.bind(v, s.compute(s.class(t), name, sources[:f.NumArgs(v)]...))
-}
-
-// roundingOf returns the rounding of a sum or a product. Without one, ptxas may fuse them.
-func (s *Selector) roundingOf(v ir.Value) ptx.Word {
-	isSum := s.f.Op(v) == ir.OpFAdd || s.f.Op(v) == ir.OpFSub
-	if s.mayContract(v) && (isSum || !s.plans[v].fenced) {
-		return 0
-	}
-	return ptx.Rn
-}
-
-func (s *Selector) rectifier(v ir.Value) ptx.Word {
-	if s.plans[v].rectified {
-		return ptx.Relu
-	}
-	return 0
-}
-
-// fuse writes an addition or subtraction together with the product that it reads.
-func (s *Selector) fuse(v ir.Value) {
-	f, t, product := s.f, s.f.Type(v), s.plans[v].with
-	x, y := s.floatInput(v, f.Arg(product, 0)), s.floatInput(v, f.Arg(product, 1))
-	other, productFirst := analysis.OtherOperand(f, v, product), f.Arg(v, 0) == product
-	addend := s.floatInput(v, other)
-	switch {
-	case f.Op(v) == ir.OpFSub && productFirst:
-		addend = s.signOperation(ir.OpFNeg, addend, t, false)
-	case f.Op(v) == ir.OpFSub:
-		x = s.signOperation(ir.OpFNeg, x, t, false)
-	}
-	s.emit(opcode{ptx.Fma, ptx.Rn, s.rectifier(v), s.flush(v, t), ptx.FloatType(t)}, s.define(v), x, y, addend)
 }
 
 func (s *Selector) changeSign(v ir.Value) {

@@ -34,7 +34,8 @@ func (s *Selector) alloca(v ir.Value) {
 	const stackAlign = 8
 	s.require(v, "a stack slot of variable size", 52, 73)
 	count := s.resize(s.value(f.Arg(v, 0)), s.bits(f.Type(f.Arg(v, 0))), c, false)
-	padded := s.compute(c, opcode{ptx.Mad, ptx.Lo, c.Integer(true)}, count, ptx.Imm(c, int64(size)), ptx.Imm(c, stackAlign-1))
+	each, padding := ptx.Imm(c, int64(size)), ptx.Imm(c, stackAlign-1)
+	padded := s.compute(c, opcode{ptx.Mad, ptx.Lo, c.Integer(true)}, count, each, padding)
 	bytes := s.compute(c, opcode{ptx.And, c.Untyped()}, padded, ptx.Imm(c, -stackAlign))
 	slot := s.compute(c, opcode{ptx.Alloca, c.Integer(false)}, bytes, ptx.Imm(b32, int64(max(align, stackAlign))))
 	s.bind(v, s.inSpace(v, slot, arch.Local, space))

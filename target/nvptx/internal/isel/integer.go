@@ -74,44 +74,6 @@ func (s *Selector) negationMayWrap(v ir.Value) bool {
 	return negates && t.IsInt() && t.Bits() == s.class(t).Bits() && !f.Flags(v).Has(ir.NSW)
 }
 
-func (s *Selector) wideProduct(v ir.Value) {
-	f, signed := s.f, s.plans[v].wide == ir.OpSExt
-	x := s.reg(f.Arg(f.Arg(v, 0), 0))
-	factor, constant := s.constantFactor(v)
-	y := ptx.Imm(x.Class, factor)
-	if !constant {
-		y = s.value(f.Arg(f.Arg(v, 1), 0))
-	}
-	s.emit(opcode{ptx.Mul, ptx.Wide, x.Class.Integer(signed)}, s.define(v), x, y)
-}
-
-func (s *Selector) isHot(v ir.Value) bool {
-	return s.optimise && s.loops.Depth(s.f.BlockOf(v)) > 0
-}
-
-// multiplyHalves gives a 64-bit product in three instructions, where ptxas takes four, and a square with two multiplications.
-func (s *Selector) multiplyHalves(v ir.Value) {
-	halves := func(o operand) (low, high operand) {
-		low, high = s.code.NewReg(b32), s.code.NewReg(b32)
-		s.emit(opcode{ptx.Mov, ptx.B64}, low.First(), high.Last(), o)
-		return low, high
-	}
-	x, y := s.f.Arg(v, 0), s.f.Arg(v, 1)
-	xLow, xHigh := halves(s.reg(x))
-	yLow, yHigh := xLow, xHigh
-	if x != y {
-		yLow, yHigh = halves(s.reg(y))
-	}
-	low, high := halves(s.compute(b64, opcode{ptx.Mul, ptx.Wide, ptx.U32}, xLow, yLow))
-	if x == y {
-		yHigh = s.shifted(xHigh, 1)
-	} else {
-		high = s.compute(b32, opcode{ptx.Mad, ptx.Lo, ptx.S32}, xHigh, yLow, high)
-	}
-	high = s.compute(b32, opcode{ptx.Mad, ptx.Lo, ptx.S32}, xLow, yHigh, high)
-	s.emit(opcode{ptx.Mov, ptx.B64}, s.define(v), low.First(), high.Last())
-}
-
 func (s *Selector) addOrSub(v ir.Value) {
 	f := s.f
 	if f.Type(v).Bits() <= 64 {
@@ -175,7 +137,8 @@ func (s *Selector) shift(v ir.Value) {
 		s.emit(opcode{ptx.Shl, c.Untyped()}, s.define(v), s.value(x), s.shiftAmount(f.Arg(v, 1)))
 	default:
 		signed := f.Op(v) == ir.OpAShr
-		s.emit(opcode{ptx.Shr, c.Integer(signed)}, s.defineKnown(v, ptx.ExtensionFor(signed)), s.exact(x, signed), s.shiftAmount(f.Arg(v, 1)))
+		d := s.defineKnown(v, ptx.ExtensionFor(signed))
+		s.emit(opcode{ptx.Shr, c.Integer(signed)}, d, s.exact(x, signed), s.shiftAmount(f.Arg(v, 1)))
 	}
 }
 
@@ -187,7 +150,8 @@ func (s *Selector) funnelShift(v ir.Value) {
 	if f.Op(v) == ir.OpFShr {
 		direction = ptx.Right
 	}
-	s.emit(opcode{ptx.Shf, direction, ptx.Wrap, ptx.B32}, s.define(v), s.value(f.Arg(v, 1)), s.value(f.Arg(v, 0)), s.value(f.Arg(v, 2)))
+	high, low, amount := s.value(f.Arg(v, 0)), s.value(f.Arg(v, 1)), s.value(f.Arg(v, 2))
+	s.emit(opcode{ptx.Shf, direction, ptx.Wrap, ptx.B32}, s.define(v), low, high, amount)
 }
 
 func (s *Selector) bitOperation(v ir.Value) {

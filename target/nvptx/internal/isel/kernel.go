@@ -63,7 +63,8 @@ func (s *Selector) bound(key string, most int) []uint32 {
 	for i, field := range strings.Split(text, ",") {
 		n, err := strconv.ParseUint(strings.TrimSpace(field), 10, 32)
 		if err != nil || i >= most {
-			panic(diag.AtGlobal(g, "%s of @%s must be at most %d numbers between commas, not %q", key, g.Name(), most, text))
+			panic(diag.AtGlobal(g, "%s of @%s must be at most %d numbers between commas, not %q", key, g.Name(), most,
+				text))
 		}
 		numbers = append(numbers, uint32(n))
 	}
@@ -84,7 +85,8 @@ func (s *Selector) checkParamSpace() {
 	}
 	switch {
 	case total > large:
-		panic(diag.AtGlobal(g, "the parameters of the kernel @%s take %d bytes, and a launch can pass %d", g.Name(), total, large).
+		panic(diag.AtGlobal(g, "the parameters of the kernel @%s take %d bytes, and a launch can pass %d", g.Name(),
+			total, large).
 			WithHint("put the data in global memory, and pass a pointer"))
 	case total > beforeVolta && s.Target.SM < 70:
 		s.require(ir.None, moreThan(beforeVolta), 70, 0)

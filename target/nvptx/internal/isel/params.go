@@ -56,7 +56,8 @@ func vectorLength(pieces []piece, align uint64) int {
 		run++
 	}
 	for _, count := range [...]int{4, 2} {
-		if whole := (piece{first.offset, uint64(count) * first.width}); count <= run && whole.isSimple(min(align, abi.VectorAlign)) {
+		whole := piece{first.offset, uint64(count) * first.width}
+		if count <= run && whole.isSimple(min(align, abi.VectorAlign)) {
 			return count
 		}
 	}

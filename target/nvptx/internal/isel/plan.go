@@ -75,7 +75,8 @@ func (s *Selector) planInstruction(v ir.Value) {
 			s.plans[arg].wantsSign = s.plans[arg].wantsSign || op != ir.OpICmp || f.Pred(v).IsSigned()
 		}
 	case ir.OpPtrAdd:
-		if base := f.Arg(v, 0); f.Op(base) == ir.OpGlobal && f.Type(base).Space() == arch.Shared && f.Op(f.Arg(v, 1)) != ir.OpConst {
+		base := f.Arg(v, 0)
+		if f.Op(base) == ir.OpGlobal && f.Type(base).Space() == arch.Shared && f.Op(f.Arg(v, 1)) != ir.OpConst {
 			s.sharedArrays = append(s.sharedArrays, base)
 		}
 	case ir.OpOr:
@@ -108,22 +109,6 @@ func (s *Selector) planInstruction(v ir.Value) {
 	}
 }
 
-// planFence finds the products that reach a freeze, which is what llvm.arithmetic.fence becomes. It is no instruction,
-// so ptxas would fuse across it.
-func (s *Selector) planFence(v ir.Value) {
-	switch s.f.Op(v) {
-	case ir.OpFNeg, ir.OpFAbs, ir.OpSelect, ir.OpPhi, ir.OpBitcast, ir.OpBuild, ir.OpExtractValue, ir.OpExtractElement:
-		if !s.plans[v].fenced {
-			return
-		}
-		fallthrough
-	case ir.OpFreeze:
-		for _, arg := range s.f.Args(v) {
-			s.plans[arg].fenced = true
-		}
-	}
-}
-
 func (s *Selector) exposeBits(user ir.Value) {
 	for _, arg := range s.f.Args(user) {
 		s.plans[arg].bitsSeen = true
@@ -148,50 +133,12 @@ func (s *Selector) splitAddress(ptr ir.Value) (ir.Value, int64) {
 	return ptr, 0
 }
 
-func (s *Selector) mayContract(v ir.Value) bool {
-	return !s.FuseNever && (s.FuseAlways || s.f.Flags(v).Has(ir.AllowContract))
-}
-
-// planFusion picks the product with the fewest other uses for a fused multiply-add.
-func (s *Selector) planFusion(v ir.Value) {
-	f, best := s.f, ir.None
-	if !s.mayContract(v) || !s.optimise {
-		return
-	}
-	for _, arg := range f.Args(v) {
-		if f.Op(arg) == ir.OpFMul && f.BlockOf(arg) == f.BlockOf(v) && s.mayContract(arg) && (best == ir.None || s.uses[arg] < s.uses[best]) {
-			best = arg
-		}
-	}
-	if best != ir.None {
-		s.plans[v].with = best
-		s.useInstead(best, f.Args(best)...)
-	}
-}
-
-// planRectifier finds max(x, 0) of a 16-bit fused multiply-add, which fma.relu gives unless x is a NaN.
-func (s *Selector) planRectifier(v, x, zero ir.Value) {
-	f := s.f
-	if f.Type(v).Scalar().Bits() != 16 || !f.IsZero(zero) || s.uses[x] != 1 || !s.Target.HasAlready(80, 70) || !(f.Flags(v) | f.Flags(x)).Has(ir.NoNaNs) {
-		return
-	}
-	if f.Op(x) == ir.OpFAdd && s.mayContract(x) {
-		product := f.Arg(x, 0)
-		s.plans[x].rectified = f.Op(product) == ir.OpFMul && f.BlockOf(product) == f.BlockOf(x) && s.mayContract(product) && s.optimise
-	} else {
-		s.plans[x].rectified = f.Op(x) == ir.OpFMA
-	}
-	if s.plans[x].rectified {
-		s.plans[v].with = x
-	}
-}
-
 // planJoin finds a 64-bit value that is made of two halves.
 func (s *Selector) planJoin(v ir.Value) {
 	f := s.f
 	isHalf := func(x ir.Value) bool { return f.Op(x) == ir.OpZExt && f.Type(f.Arg(x, 0)) == ir.I32 }
-	for i, low := range f.Args(v) {
-		high := f.Arg(v, 1-i)
+	for _, low := range f.Args(v) {
+		high := analysis.OtherOperand(f, v, low)
 		if f.Type(v) != ir.I64 || !isHalf(low) || f.Op(high) != ir.OpShl || !isHalf(f.Arg(high, 0)) {
 			continue
 		}
@@ -203,45 +150,8 @@ func (s *Selector) planJoin(v ir.Value) {
 	}
 }
 
-// planWideProduct finds a product of two values of half the width, which mul.wide gives in one step.
-func (s *Selector) planWideProduct(v ir.Value) {
-	f, t := s.f, s.f.Type(v)
-	x, y := f.Arg(v, 0), f.Arg(v, 1)
-	extend := f.Op(x)
-	if t != ir.I64 && t != ir.I32 || extend != ir.OpSExt && extend != ir.OpZExt {
-		return
-	}
-	half := ir.Int(t.Bits() / 2)
-	if f.Type(f.Arg(x, 0)) != half {
-		return
-	}
-	if factor, constant := s.constantFactor(v); constant {
-		least, most := int64(0), int64(1)<<half.Bits()-1
-		if extend == ir.OpSExt {
-			least, most = -most>>1, most>>1
-		}
-		if factor < least || factor > most {
-			return
-		}
-	} else if f.Op(v) == ir.OpMul && f.Op(y) == extend && f.Type(f.Arg(y, 0)) == half {
-		s.useInstead(y, f.Arg(y, 0))
-	} else {
-		return
-	}
-	s.useInstead(x, f.Arg(x, 0))
-	s.plans[v].wide = extend
-}
-
-// constantFactor returns what a mul or a shl by a constant multiplies by.
-func (s *Selector) constantFactor(v ir.Value) (int64, bool) {
-	n, ok := s.f.Int(s.f.Arg(v, 1))
-	if ok && s.f.Op(v) == ir.OpShl {
-		return 1 << (n & 63), uint64(n) < 32
-	}
-	return n, ok
-}
-
-// planExtendingLoad lets a load, or a byte taken from a word, that only feeds an extension fill the wider register itself.
+// planExtendingLoad lets a load, or a byte taken from a word, that only feeds an extension fill the wider
+// register itself.
 func (s *Selector) planExtendingLoad(v ir.Value) {
 	f, x := s.f, s.f.Arg(v, 0)
 	from, to := f.Type(x), f.Type(v)

@@ -49,7 +49,8 @@ func (s *Selector) sendScalar(symbol operand, slot *abi.Slot, v ir.Value) {
 	default:
 		width = o.Class.Bits()
 	}
-	s.emit(opcode{ptx.St, ptx.Param, ptx.Untyped(slot.Size)}, symbol.At(0), s.resize(o, width, ptx.ClassFor(int(8*slot.Size)), signed))
+	o = s.resize(o, width, ptx.ClassFor(int(8*slot.Size)), signed)
+	s.emit(opcode{ptx.St, ptx.Param, ptx.Untyped(slot.Size)}, symbol.At(0), o)
 }
 
 func (s *Selector) sendVector(address operand, size uint64, parts []operand) {

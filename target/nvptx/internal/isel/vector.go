@@ -97,7 +97,8 @@ func (s *Selector) bitcast(v ir.Value) {
 		}
 	case toBits == 2*fromBits && fromBits == s.class(from).Bits() && fromBits > 1:
 		for i, d := range s.defineAll(v) {
-			s.emit(opcode{ptx.Mov, d.Class.Untyped()}, d, s.inRegister(sources[2*i]).First(), s.inRegister(sources[2*i+1]).Last())
+			s.emit(opcode{ptx.Mov, d.Class.Untyped()}, d, s.inRegister(sources[2*i]).First(),
+				s.inRegister(sources[2*i+1]).Last())
 		}
 	default:
 		s.notLowered(v)

@@ -61,18 +61,22 @@ var floatRows = []row{
 	{"fma.rn" + ftz + ".relu." + halves, "#1 = #1*3", "fma.rn#0.relu.#1", computes, sm80},
 	{"fma.rn{|.relu}." + bfloats, "#1 = #1*3", "fma.rn#0.#1", computes, sm80},
 
-	{addOrMul + ftz + sat + "<f32>", "f32 = f32*2 i32:0..3", "#0.?2" + roundings + "#1#2.f32 $d0, $0, $1", computes, always},
+	{addOrMul + ftz + sat + "<f32>", "f32 = f32*2 i32:0..3", "#0.?2" + roundings + "#1#2.f32 $d0, $0, $1",
+		computes, always},
 	{addOrMul + "<f64>", "f64 = f64*2 i32:0..3", "#0.?2" + roundings + ".f64 $d0, $0, $1", computes, always},
 	{addOrMul + ftz + sat + "<f16|f16x2>", "#3 = #3*2 i32:1", "#0.rn#1#2.#3 $d0, $r0, $r1", computes, sm53},
 	{addOrMul + "<bf16|bf16x2>", "#1 = #1*2 i32:1", "#0.rn.#1 $d0, $r0, $r1", computes, sm90},
-	{addOrMul + ftz + "<v2f32>", "v2f32 = v2f32*2 i32:0..3", packPairs + "#0.?2" + roundings + "#1.f32x2 %a, %a, %b" + unpackPair, computes, pairs},
-	{"fma" + ftz + sat + "<f32>", "f32 = f32*3 i32:0..3", "fma.?3" + roundings + "#0#1.f32 $d0, $0, $1, $2", computes, always},
+	{addOrMul + ftz + "<v2f32>", "v2f32 = v2f32*2 i32:0..3",
+		packPairs + "#0.?2" + roundings + "#1.f32x2 %a, %a, %b" + unpackPair, computes, pairs},
+	{"fma" + ftz + sat + "<f32>", "f32 = f32*3 i32:0..3", "fma.?3" + roundings + "#0#1.f32 $d0, $0, $1, $2",
+		computes, always},
 	{"fma<f64>", "f64 = f64*3 i32:0..3", "fma.?3" + roundings + ".f64 $d0, $0, $1, $2", computes, always},
 	{"fma" + ftz + sat + "<f16|f16x2>", "#2 = #2*3 i32:1", "fma.rn#0#1.#2 $d0, $r0, $r1, $r2", computes, sm53},
 	{"fma" + ftz + ".relu<f16|f16x2>", "#1 = #1*3 i32:1", "fma.rn#0.relu.#1 $d0, $r0, $r1, $r2", computes, sm80},
 	{"fma{|.relu}<bf16|bf16x2>", "#1 = #1*3 i32:1", "fma.rn#0.#1 $d0, $r0, $r1, $r2", computes, sm80},
 	{"fma" + ftz + "<v2f32>", "v2f32 = v2f32*3 i32:0..3",
-		packPairs + "mov.b64 %c, {$2.0, $2.1}\nfma.?3" + roundings + "#0.f32x2 %a, %a, %b, %c" + unpackPair, computes, pairs},
+		packPairs + "mov.b64 %c, {$2.0, $2.1}\nfma.?3" + roundings + "#0.f32x2 %a, %a, %b, %c" +
+			unpackPair, computes, pairs},
 }
 
 const (
@@ -91,5 +95,6 @@ var integerRows = []row{
 	{"bmsk.{clamp|wrap}", "i32 = i32*2", "bmsk.#0.b32", computes, Need{70, 76, nil}},
 	{"{sext=s32|zext=u32}.{clamp|wrap}", "i32 = i32*2", "szext.#1.#0", computes, Need{70, 76, nil}},
 	{"idp4a.{s=s32|u=u32}.{s=s32|u=u32}", "i32 = i32*3", "dp4a.#0.#1", computes, Need{61, 50, nil}},
-	{"idp2a.{s=s32|u=u32}.{s=s32|u=u32}", "i32 = i32*2 i1: i32", "dp2a.?2(lo|hi).#0.#1 $d0, $0, $1, $3", computes, Need{61, 50, nil}},
+	{"idp2a.{s=s32|u=u32}.{s=s32|u=u32}", "i32 = i32*2 i1: i32",
+		"dp2a.?2(lo|hi).#0.#1 $d0, $0, $1, $3", computes, Need{61, 50, nil}},
 }

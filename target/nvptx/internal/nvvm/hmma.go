@@ -9,8 +9,10 @@ const (
 // The words are the direction, the shape, the matrix, the element type and the type of the pointer.
 var hmmaMoveRows = []row{
 	{hmma + ".ld.{a|b}" + anyMemory, "load #0 #1 f16 &#3", "wmma.load.#1" + hmmaLayout + "#2.f16", loadsTogether, wmmaHalf},
-	{hmma + ".ld.c." + accumulator + anyMemory, "load #0 c #1 &#3", "wmma.load.c" + hmmaLayout + "#2.#1", loadsTogether, wmmaHalf},
-	{hmma + ".st.c." + accumulator + anyMemory, "store #0 d #1 #3", "wmma.store.d" + hmmaLayout + "#2.#1", storesTogether, wmmaHalf},
+	{hmma + ".ld.c." + accumulator + anyMemory, "load #0 c #1 &#3",
+		"wmma.load.c" + hmmaLayout + "#2.#1", loadsTogether, wmmaHalf},
+	{hmma + ".st.c." + accumulator + anyMemory, "store #0 d #1 #3",
+		"wmma.store.d" + hmmaLayout + "#2.#1", storesTogether, wmmaHalf},
 }
 
 func hmmaMoveOperands(words []string, opcode string) (signature, template string) {

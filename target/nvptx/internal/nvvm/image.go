@@ -10,7 +10,8 @@ const imageProperty = "width|height|depth|array.size=array_size|channel.order=ch
 // Handles of textures, samplers and surfaces, and questions about them.
 var imageRows = []row{
 	{"texsurf.handle.internal<p1>", "i64 = &p1", "mov.u64 $d0, $s0", computes, always},
-	{"txq.{" + imageProperty + "|num.samples=num_samples|num.mipmap.levels=num_mipmap_levels}", "i32 = i64", "txq.#0.b32 $d0, [$s0]", costly, always},
+	{"txq.{" + imageProperty + "|num.samples=num_samples|num.mipmap.levels=num_mipmap_levels}", "i32 = i64",
+		"txq.#0.b32 $d0, [$s0]", costly, always},
 	{"suq.{" + imageProperty + "}", "i32 = i64", "suq.#0.b32 $d0, [$s0]", costly, always},
 	{"istypep.{texture=texref|sampler=samplerref|surface=surfref}", "i1 = i64", "istypep.#0 $d0, $s0", costly, always},
 }
@@ -28,10 +29,13 @@ const (
 // detail is given, if it is.
 var textureRows = []row{
 	{"tex" + handles + flatImage + texel + ".{f32|s32}", "#0 #1 #2 #3", "tex.#1.v4.#2.#3", reads, always},
-	{"tex" + handles + flatImage + ".{level|grad}" + texel + ".f32", "#0 #1 #3 f32 #2", "tex.#2.#1.v4.#3.f32", reads, always},
+	{"tex" + handles + flatImage + ".{level|grad}" + texel + ".f32", "#0 #1 #3 f32 #2",
+		"tex.#2.#1.v4.#3.f32", reads, always},
 	{"tex" + handles + cubeImage + texel + ".f32", "#0 #1 #2 f32", "tex.#1.v4.#2.f32", reads, always},
-	{"tex" + handles + cubeImage + ".level" + texel + ".f32", "#0 #1 #2 f32 level", "tex.level.#1.v4.#2.f32", reads, always},
-	{"tex.unified" + cubeImage + ".grad" + texel + ".f32", "1 #0 #1 f32 grad", "tex.grad.#0.v4.#1.f32", reads, Need{PTX: 43}},
+	{"tex" + handles + cubeImage + ".level" + texel + ".f32", "#0 #1 #2 f32 level",
+		"tex.level.#1.v4.#2.f32", reads, always},
+	{"tex.unified" + cubeImage + ".grad" + texel + ".f32", "1 #0 #1 f32 grad",
+		"tex.grad.#0.v4.#1.f32", reads, Need{PTX: 43}},
 	{"tld4" + handles + ".{r|g|b|a}.2d" + texel + ".f32", "#0 2d #2 f32", "tld4.#1.2d.v4.#2.f32", reads, always},
 }
 
@@ -54,7 +58,8 @@ func textureOperands(words []string, opcode string) (signature, template string)
 var surfaceRows = []row{
 	{"suld" + flatImage + surfaceData + outOfBounds, "load #0 #1", "suld.b.#0.#1.#2", reads, always},
 	{"sust.b" + flatImage + surfaceData + outOfBounds, "store #0 #1", "sust.b.#0.#1.#2", orders, always},
-	{"sust.p" + flatImage + ".{i32=b32|v2i32=v2.b32|v4i32=v4.b32}.trap", "store #0 #1", "sust.p.#0.#1.trap", orders, always},
+	{"sust.p" + flatImage + ".{i32=b32|v2i32=v2.b32|v4i32=v4.b32}.trap", "store #0 #1",
+		"sust.p.#0.#1.trap", orders, always},
 }
 
 func surfaceOperands(words []string, opcode string) (signature, template string) {

@@ -140,7 +140,8 @@ func lookup(name string, t ir.Type) (*Intrinsic, error) {
 	if expected == nil {
 		return nil, errors.New("unknown intrinsic " + name)
 	}
-	return nil, fmt.Errorf("%s is called as %v, but its type is %s", name, t, strings.Join(slices.Compact(expected), " or "))
+	return nil, fmt.Errorf("%s is called as %v, but its type is %s", name, t,
+		strings.Join(slices.Compact(expected), " or "))
 }
 
 func (f *family) instantiate(r *row, groups []string) (signature, string) {

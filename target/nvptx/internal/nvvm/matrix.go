@@ -23,9 +23,12 @@ var byteMatrix = Need{100, 86, blackwell}
 
 // The words are the type of the pointer, the number of matrices and the registers that each fills.
 var matrixLoadRows = []row{
-	{ldmatrix + "m8n8.x{1|2|4}{|.trans}.b16" + sharedOrAny, "#3 #0 1", ldmatrix + "m8n8.x#0#1#2.b16", loadsTogether, Need{75, 65, nil}},
-	{ldmatrix + "m8n16.x{1|2|4}.{" + packedBytes + "}" + sharedOrAny, "#3 #0 1", ldmatrix + "m8n16.x#0#2.#1", loadsTogether, byteMatrix},
-	{ldmatrix + "m16n16.x{1|2}.trans.{b8|" + packedBytes + "}" + sharedOrAny, "#3 #0 2", ldmatrix + "m16n16.x#0.trans#2.#1", loadsTogether, byteMatrix},
+	{ldmatrix + "m8n8.x{1|2|4}{|.trans}.b16" + sharedOrAny, "#3 #0 1",
+		ldmatrix + "m8n8.x#0#1#2.b16", loadsTogether, Need{75, 65, nil}},
+	{ldmatrix + "m8n16.x{1|2|4}.{" + packedBytes + "}" + sharedOrAny, "#3 #0 1",
+		ldmatrix + "m8n16.x#0#2.#1", loadsTogether, byteMatrix},
+	{ldmatrix + "m16n16.x{1|2}.trans.{b8|" + packedBytes + "}" + sharedOrAny, "#3 #0 2",
+		ldmatrix + "m16n16.x#0.trans#2.#1", loadsTogether, byteMatrix},
 }
 
 func matrixLoadOperands(words []string, opcode string) (signature, template string) {
@@ -37,7 +40,8 @@ func matrixLoadOperands(words []string, opcode string) (signature, template stri
 // The words are the type of the pointer and the number of matrices.
 var matrixStoreRows = []row{
 	{stmatrix + "m8n8.x{1|2|4}{|.trans}.b16" + sharedOrAny, "#3 #0", stmatrix + "m8n8.x#0#1#2.b16", storesTogether, sm90},
-	{stmatrix + "m16n8.x{1|2|4}.trans.b8" + sharedOrAny, "#2 #0", stmatrix + "m16n8.x#0.trans#1.b8", storesTogether, byteMatrix},
+	{stmatrix + "m16n8.x{1|2|4}.trans.b8" + sharedOrAny, "#2 #0",
+		stmatrix + "m16n8.x#0.trans#1.b8", storesTogether, byteMatrix},
 }
 
 func matrixStoreOperands(words []string, opcode string) (signature, template string) {

@@ -9,13 +9,15 @@ const (
 
 var registerRows = []row{
 	{sreg + "{tid|ntid|ctaid|nctaid}." + axis, "i32 =", "mov.u32 $d0, %#0.#1", computes, always},
-	{sreg + "{laneid|warpid|nwarpid|smid|nsmid|gridid|total_smem_size|dynamic_smem_size}", "i32 =", "mov.u32 $d0, %#0", computes, always},
+	{sreg + "{laneid|warpid|nwarpid|smid|nsmid|gridid|total_smem_size|dynamic_smem_size}", "i32 =",
+		"mov.u32 $d0, %#0", computes, always},
 	{sreg + "lanemask.{eq|le|lt|ge|gt}", "i32 =", "mov.u32 $d0, %lanemask_#0", computes, always},
 	{sreg + "envreg{|1|2}{0|1|2|3|4|5|6|7|8|9}", "i32 =", "mov.b32 $d0, %envreg#0#1", computes, always},
 	{sreg + "envreg{30|31}", "i32 =", "mov.b32 $d0, %envreg#0", computes, always},
 	{sreg + "{clock|pm0|pm1|pm2|pm3|globaltimer.lo=globaltimer_lo}", "i32 =", "mov.u32 $d0, %#0", hidden, always},
 	{sreg + "{clock64|globaltimer}", "i64 =", "mov.u64 $d0, %#0", hidden, always},
-	{sreg + "{clusterid|nclusterid|cluster.ctaid=cluster_ctaid|cluster.nctaid=cluster_nctaid}." + axis, "i32 =", "mov.u32 $d0, %#0.#1", computes, sm90},
+	{sreg + "{clusterid|nclusterid|cluster.ctaid=cluster_ctaid|cluster.nctaid=cluster_nctaid}." + axis, "i32 =",
+		"mov.u32 $d0, %#0.#1", computes, sm90},
 	{sreg + "cluster.{ctarank|nctarank}", "i32 =", "mov.u32 $d0, %cluster_#0", computes, sm90},
 	{sreg + "aggr_smem_size", "i32 =", "mov.u32 $d0, %aggr_smem_size", computes, Need{90, 81, nil}},
 	{"is_explicit_cluster", "i1 =", "mov.pred $d0, %is_explicit_cluster", computes, sm90},

@@ -24,7 +24,8 @@ var warpRows = []row{
 	{"redux.sync.f{min|max}{|.abs}{|.NaN}", "f32 = f32 i32", "redux.sync.#0#1#2.f32", exchanges, Need{100, 86, only100f}},
 
 	// NVIDIA's dialect, which Numba writes, passes the mode as an operand. A vote sets only one of its two results.
-	{"shfl.sync.i32", "i32 i1 = i32 i32:0..3 i32*3", "shfl.sync.?1(idx|up|down|bfly).b32 $d0|$d1, $2, $3, $4, $0", exchanges, ptx60},
+	{"shfl.sync.i32", "i32 i1 = i32 i32:0..3 i32*3", "shfl.sync.?1(idx|up|down|bfly).b32 $d0|$d1, $2, $3, $4, $0",
+		exchanges, ptx60},
 	{"vote.sync", "i32 i1 = i32 i32:0..3 i1",
 		"vote.sync.?1(all.pred $d1|any.pred $d1|uni.pred $d1|ballot.b32 $d0), $r2, $0", exchanges, ptx60},
 }

@@ -3,7 +3,9 @@ package passes
 import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 
 // opposites gives the comparison of integers that holds exactly where another does not.
-var opposites = [...]ptx.Word{ptx.Eq: ptx.Ne, ptx.Ne: ptx.Eq, ptx.Lt: ptx.Ge, ptx.Ge: ptx.Lt, ptx.Le: ptx.Gt, ptx.Gt: ptx.Le}
+var opposites = [...]ptx.Word{
+	ptx.Eq: ptx.Ne, ptx.Ne: ptx.Eq, ptx.Lt: ptx.Ge, ptx.Ge: ptx.Lt, ptx.Le: ptx.Gt, ptx.Gt: ptx.Le,
+}
 
 // invertComparisons takes the negation out of a branch, since ptxas does not unroll a loop that ends with one.
 //

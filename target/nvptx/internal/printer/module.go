@@ -37,7 +37,8 @@ func (m *Printer) MinPTX() int {
 		case g.Kind() == ir.Alias:
 			version = max(version, m.Target.Require(g, "an alias", 30, 63))
 		case image != nil && image.NeedsMasks():
-			version = max(version, m.Target.Require(g, "an address that is not a whole, aligned word of an initialiser", 0, 71))
+			version = max(version, m.Target.Require(g, "an address that is not a whole, aligned word of an initialiser",
+				0, 71))
 		}
 	}
 	return version

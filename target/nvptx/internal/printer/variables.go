@@ -53,7 +53,8 @@ func appendSamplerState(out []byte, g *ir.Global) []byte {
 	if state>>4&3 == 1 {
 		filter = "linear"
 	}
-	out = appendAll(out, " = { addr_mode_0 = ", mode, ", addr_mode_1 = ", mode, ", addr_mode_2 = ", mode, ", filter_mode = ", filter)
+	out = appendAll(out, " = { addr_mode_0 = ", mode, ", addr_mode_1 = ", mode, ", addr_mode_2 = ", mode)
+	out = appendAll(out, ", filter_mode = ", filter)
 	if state&8 == 0 {
 		out = append(out, ", force_unnormalized_coords = 1"...)
 	}

@@ -183,7 +183,8 @@ const (
 
 var spellings = [...]string{
 	Bar: "bar", Barrier: "barrier", Abs: "abs", Add: "add", Addc: "addc", Alloca: "alloca", And: "and",
-	Atom: "atom", Bfe: "bfe", Brev: "brev", Clz: "clz", Copysign: "copysign", Cvt: "cvt", Cvta: "cvta", Div: "div", Fma: "fma",
+	Atom: "atom", Bfe: "bfe", Brev: "brev", Clz: "clz", Copysign: "copysign", Cvt: "cvt", Cvta: "cvta",
+	Div: "div", Fma: "fma",
 	Ld: "ld", Mad: "mad", Max: "max", Min: "min", Mov: "mov", Mul: "mul", Neg: "neg", Not: "not", Or: "or",
 	Popc: "popc", Prmt: "prmt", Rcp: "rcp", Rem: "rem", Rsqrt: "rsqrt", Sad: "sad", Selp: "selp", Setp: "setp",
 	Shf: "shf", Shl: "shl", Shr: "shr", Sqrt: "sqrt", Stacksave: "stacksave", Sub: "sub", Subc: "subc",
