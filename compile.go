@@ -13,6 +13,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/link"
 	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/read"
 	"github.com/ptxc/ptxc/ir"
@@ -125,7 +126,7 @@ func (c *compilation) passes() []pass.Pass {
 		[]pass.Pass{
 			{Name: "read", Module: func(*pass.Unit) {}}, // done already; the row gives PrintAfter its place
 			{Name: "link", Module: c.linkLibraries},
-			{Name: "check-layout", Module: c.checkLayouts},
+			{Name: "check-layout", Module: c.followLayouts},
 		},
 		lower.Preparation(c.target),
 		opt.Passes(tli.NVPTX()),
@@ -146,9 +147,9 @@ func (c *compilation) linkLibraries(u *pass.Unit) {
 	}
 }
 
-func (c *compilation) checkLayouts(u *pass.Unit) {
+func (c *compilation) followLayouts(u *pass.Unit) {
 	for _, m := range slices.Concat(c.inputs, c.libraries) {
-		link.CheckLayout(u, m.Module)
+		link.FollowLayout(u, m.Module, simplify.Canonicalize)
 	}
 }
 

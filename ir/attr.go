@@ -52,7 +52,7 @@ type Param struct {
 	Align           uint64 // of what a pointer points to; 0 if unknown
 	StackAlign      uint64 // of the parameter itself, from alignstack; 0 for the default
 	Dereferenceable uint64
-	Pointee         Type         // what a ByVal pointer points to; without ByVal, the elementtype of an operand of inline assembly
+	Pointee         Type         // what a ByVal pointer points to, or else the elementtype
 	Range           irmeta.Range // of an integer; that of the result of a call is in [Body.Meta] instead
 }
 

@@ -158,10 +158,13 @@ func (f *Body) Insert(v Value, b Block, before Value) {
 // Remove takes v out of its block, if it is in one. Nothing that stays may use it.
 func (f *Body) Remove(v Value) {
 	f.revision.Edits++
-	n := &f.nodes[v]
-	if n.block == NoBlock {
-		return
+	if f.nodes[v].block != NoBlock {
+		f.unlink(v)
 	}
+}
+
+func (f *Body) unlink(v Value) {
+	n := &f.nodes[v]
 	if f.debug != nil {
 		f.debug.move(n.block, v, n.next)
 	}

@@ -88,7 +88,8 @@ func (p *printer) flush(w io.Writer, m *Module) error {
 		fmt.Fprintf(&nodes, "!%d = %s\n", i, text)
 	}
 	gap := ""
-	for _, section := range [...]*bytes.Buffer{&header, &p.types, &p.variables, &p.functions, &intrinsics, &groups, &p.named, &nodes} {
+	sections := []*bytes.Buffer{&header, &p.types, &p.variables, &p.functions, &intrinsics, &groups, &p.named, &nodes}
+	for _, section := range sections {
 		if section.Len() == 0 {
 			continue
 		}

@@ -140,7 +140,8 @@ func (p *printer) paramAttrs(param Param, t Type) string {
 	text := when(hasInts(t), spellAttrs(param.Attrs&(ZExt|SExt)))
 	if holds(t, param.Range) {
 		lane := t.Scalar()
-		text += fmt.Sprintf(" range(%s %s, %s)", lane, signedNumber(lane, param.Range.Low), signedNumber(lane, param.Range.High))
+		low, high := signedNumber(lane, param.Range.Low), signedNumber(lane, param.Range.High)
+		text += fmt.Sprintf(" range(%s %s, %s)", lane, low, high)
 	}
 	if t.IsPointer() {
 		text = spellAttrs(param.Attrs &^ (ZExt | SExt))

@@ -30,8 +30,8 @@ func (p *printer) namedMetadata(m *Module) {
 	for _, g := range m.globals {
 		for _, property := range g.properties {
 			if key, ok := strings.CutPrefix(property.Key, "nvvm."); ok && g.kind != Function {
-				annotations = append(annotations,
-					p.node("!{%s %s, !%s, %s}", Pointer(g.space), globalName(g.name), quote(key), integerOperand(property.Value)))
+				annotations = append(annotations, p.node("!{%s %s, !%s, %s}",
+					Pointer(g.space), globalName(g.name), quote(key), integerOperand(property.Value)))
 			}
 		}
 	}

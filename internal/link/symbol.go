@@ -87,7 +87,8 @@ func load(g *ir.Global) *ir.Body {
 // checkTypes refuses to let chosen stand for other unless they are the same sort of thing.
 func checkTypes(layout *datalayout.Layout, chosen, other *ir.Global) {
 	if !compatible(layout, chosen, other) {
-		panic(diag.AtGlobal(other, "@%s is %s here, but %s at %s", other.Name(), describe(other), describe(chosen), place(chosen)))
+		panic(diag.AtGlobal(other, "@%s is %s here, but %s at %s",
+			other.Name(), describe(other), describe(chosen), place(chosen)))
 	}
 }
 

@@ -2,7 +2,6 @@ package calls
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
@@ -55,7 +54,7 @@ func readsVarArgs(f *ir.Body) bool {
 		return false
 	}
 	for v := range f.AllInstrs() {
-		if f.Op(v) == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.va_start") {
+		if intrinsic.Of(f, v).ID == intrinsic.VAStart {
 			return true
 		}
 	}

@@ -177,7 +177,7 @@ func (s *sharer) merge(placed []int32, size, align uint64) {
 		s.forgetAliasFacts(v)
 	}
 	first := s.slots[0].ptr
-	frame := f.Before(first).Alloca(f.Type(first), ir.Array(size, ir.I8), f.Const(ir.I32, 1), align)
+	frame := f.Before(first).Alloca(f.Type(first), s.w.Types.Array(size, ir.I8), f.Const(ir.I32, 1), align)
 	for _, i := range placed {
 		slot := &s.slots[i]
 		f.Replace(slot.ptr, s.w.Offset(f.Before(slot.ptr), frame, int64(slot.offset)))

@@ -269,7 +269,8 @@ func (c *constantBuilder) gep(b ir.Builder) ir.Value {
 
 // isAsm reports whether e, which may be nil, is inline assembly.
 func (e *constantEntry) isAsm() bool {
-	return e != nil && (e.code == constAsmOfLLVM2 || e.code == constAsmOfLLVM3 || e.code == constAsmOfLLVM13 || e.code == constAsm)
+	return e != nil &&
+		(e.code == constAsmOfLLVM2 || e.code == constAsmOfLLVM3 || e.code == constAsmOfLLVM13 || e.code == constAsm)
 }
 
 // describeAsm copies inline assembly into the site that calls it.

@@ -136,8 +136,10 @@ func (f *file) declareVariable(s *symbol, o operands) {
 	check(build.CheckVariable(t, o[variableInitialiser] != 0))
 	g := f.add(s, t, space, o[variableLinkage])
 	g.SetAlign(alignment(o.at(variableAlign)))
-	g.SetAttrs(build.When(o[variableFlags]&isConstant != 0, ir.Constant) | build.When(o.at(variableThreadLocal) != 0, ir.ThreadLocal) |
-		build.When(o.at(variableUnnamedAddr) == unnamedAddr, ir.UnnamedAddr) | build.When(o.at(variableExternal) != 0, ir.ExternallyInitialized))
+	g.SetAttrs(build.When(o[variableFlags]&isConstant != 0, ir.Constant) |
+		build.When(o.at(variableThreadLocal) != 0, ir.ThreadLocal) |
+		build.When(o.at(variableUnnamedAddr) == unnamedAddr, ir.UnnamedAddr) |
+		build.When(o.at(variableExternal) != 0, ir.ExternallyInitialized))
 	if id := o[variableInitialiser]; id != 0 {
 		f.deferConstant(g, id-1)
 	} else if g.Linkage() != ir.External && g.Linkage() != ir.ExternWeak {
@@ -147,7 +149,8 @@ func (f *file) declareVariable(s *symbol, o operands) {
 
 func (f *file) declareAlias(s *symbol, o operands) {
 	g := f.add(s, f.typ(o[aliasType]), must(build.Space(o[aliasSpace])), o[aliasLinkage])
-	g.SetAttrs(build.When(o.at(aliasThreadLocal) != 0, ir.ThreadLocal) | build.When(o.at(aliasUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
+	g.SetAttrs(build.When(o.at(aliasThreadLocal) != 0, ir.ThreadLocal) |
+		build.When(o.at(aliasUnnamedAddr) == unnamedAddr, ir.UnnamedAddr))
 	f.deferConstant(g, o[aliasTarget])
 }
 

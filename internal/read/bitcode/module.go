@@ -119,7 +119,8 @@ type file struct {
 // a small file could take any time and room.
 func (f *file) spend(n int) {
 	if f.budget.Add(-int64(n)) < 0 {
-		panic(refuse("the bitcode unpacks to more than the limit of %d values and %d for each byte", limit.Unpacked, limit.UnpackedPerByte))
+		panic(refuse("the bitcode unpacks to more than the limit of %d values and %d for each byte",
+			limit.Unpacked, limit.UnpackedPerByte))
 	}
 }
 

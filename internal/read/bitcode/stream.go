@@ -125,7 +125,8 @@ func (c *cursor) enter() cursor {
 	case inner.width < 2 || inner.width > widestField:
 		panic(damaged("a block has codes of %d bits", inner.width))
 	case size > c.left():
-		panic(refuse("truncated or damaged bitcode: a block at byte %d needs %d bytes, but only %d follow", c.pos/8, size/8, c.left()/8))
+		panic(refuse("truncated or damaged bitcode: a block at byte %d needs %d bytes, but only %d follow",
+			c.pos/8, size/8, c.left()/8))
 	case inner.block < blockKinds:
 		inner.abbrevs = slices.Clip(c.info[inner.block])
 	}
@@ -192,7 +193,8 @@ func (c *cursor) abbrev() abbrev {
 	}
 	for i, f := range fields {
 		last := len(fields) - 1
-		if f.encoding == blob && (i == 0 || i != last) || f.encoding == array && (i == 0 || i != last-1 || fields[last].bits() == 0) {
+		if f.encoding == blob && (i == 0 || i != last) ||
+			f.encoding == array && (i == 0 || i != last-1 || fields[last].bits() == 0) {
 			return nil // it is an error only to use it, and Zig defines one that it does not use
 		}
 	}

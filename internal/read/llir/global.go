@@ -98,14 +98,16 @@ func (c *converter) qualify(g *ir.Global, linkage enum.Linkage, unnamed enum.Unn
 	if linkage != enum.LinkageNone {
 		g.SetLinkage(namesake(c, linkage, ir.External, ir.Appending))
 	}
-	g.SetAttrs(g.Attrs() | build.When(unnamed == enum.UnnamedAddrUnnamedAddr, ir.UnnamedAddr) | build.When(tls != enum.TLSModelNone, ir.ThreadLocal))
+	g.SetAttrs(g.Attrs() | build.When(unnamed == enum.UnnamedAddrUnnamedAddr, ir.UnnamedAddr) |
+		build.When(tls != enum.TLSModelNone, ir.ThreadLocal))
 }
 
 func (c *converter) variable(name string, from *ll.Global) *ir.Global {
 	t := c.typ(from.ContentType)
 	c.check(build.CheckVariable(t, from.Init != nil))
 	g := c.module.Add(ir.Variable, name, t, c.space(from.AddrSpace, from.Typ))
-	g.SetAttrs(build.When(from.Immutable, ir.Constant) | build.When(from.ExternallyInitialized, ir.ExternallyInitialized))
+	g.SetAttrs(build.When(from.Immutable, ir.Constant) |
+		build.When(from.ExternallyInitialized, ir.ExternallyInitialized))
 	g.SetAlign(c.align(from.Align))
 	c.qualify(g, from.Linkage, from.UnnamedAddr, from.TLSModel)
 	if from.Init == nil && g.Linkage() != ir.External && g.Linkage() != ir.ExternWeak {

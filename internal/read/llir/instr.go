@@ -36,7 +36,8 @@ func (c *converter) instruction(b ir.Builder, instr ll.Instruction) ir.Value {
 	case *ll.InstCmpXchg:
 		access := c.access(true, x.SuccessOrdering, x.SyncScope, 0)
 		access.FailOrder = namesake(c, x.FailureOrdering, ir.Unordered, ir.SeqCst)
-		return b.CmpXchg(c.value(x.Ptr), c.value(x.Cmp), c.value(x.New), access, build.When(x.Volatile, ir.Volatile)|build.When(x.Weak, ir.Weak))
+		flags := build.When(x.Volatile, ir.Volatile) | build.When(x.Weak, ir.Weak)
+		return b.CmpXchg(c.value(x.Ptr), c.value(x.Cmp), c.value(x.New), access, flags)
 	case *ll.InstVAArg:
 		return b.Op(ir.OpVAArg, c.sizedType(x.ArgType), 0, c.value(x.ArgList))
 	case *ll.InstLandingPad:

@@ -16,28 +16,33 @@ func (r *Reader) attachFact(f *ir.Body, v ir.Value, name string, node *Node) {
 	loadsPointer := op == ir.OpLoad && t.IsPointer()
 	switch {
 	case name == "alias.scope" && mayTouchMemory:
-		ownMeta(f, v).Scopes = r.aliasScopes(node)
+		r.ownMeta(f, v).Scopes = r.aliasScopes(node)
 	case name == "noalias" && mayTouchMemory:
-		ownMeta(f, v).NoAlias = r.aliasScopes(node)
+		r.ownMeta(f, v).NoAlias = r.aliasScopes(node)
 	case name == "range" && (op == ir.OpLoad || op.HasSite()) && t.Scalar().IsInt():
-		ownMeta(f, v).Range = r.valueRange(node, t.Scalar().Bits())
+		r.ownMeta(f, v).Range = r.valueRange(node, t.Scalar().Bits())
 	case name == "nonnull" && loadsPointer:
-		ownMeta(f, v).Pointer.NonNull = true
+		r.ownMeta(f, v).Pointer.NonNull = true
 	case name == "dereferenceable" && loadsPointer:
-		ownMeta(f, v).Pointer.Dereferenceable = r.tuple(node).at(0).Int
+		r.ownMeta(f, v).Pointer.Dereferenceable = r.tuple(node).at(0).Int
 	case name == "align" && loadsPointer:
 		if align := r.tuple(node).at(0).Int; bits.OnesCount64(align) == 1 && align <= 1<<32 {
-			ownMeta(f, v).Pointer.Align = align
+			r.ownMeta(f, v).Pointer.Align = align
 		}
 	case name == "prof" && (op == ir.OpCondBr || op == ir.OpSwitch):
-		ownMeta(f, v).Weights = r.weights(node, len(f.Blocks(v)))
+		r.ownMeta(f, v).Weights = r.weights(node, len(f.Blocks(v)))
 	}
 }
 
 // ownMeta returns the metadata of an instruction that is being read, which nothing shares yet.
-func ownMeta(f *ir.Body, v ir.Value) *irmeta.Instr {
+func (r *Reader) ownMeta(f *ir.Body, v ir.Value) *irmeta.Instr {
 	if f.Meta(v) == nil {
-		f.SetMeta(v, new(irmeta.Instr))
+		const atOnce = 16 // in Rust's output most accesses have some
+		if len(r.spareMeta) == 0 {
+			r.spareMeta = make([]irmeta.Instr, atOnce)
+		}
+		f.SetMeta(v, &r.spareMeta[0])
+		r.spareMeta = r.spareMeta[1:]
 	}
 	return f.Meta(v)
 }

@@ -77,7 +77,8 @@ func (r *Reader) typeClass(t *Node) string {
 			name, parent = c.at(2), c.at(0)
 		}
 		length += len(name.Text)
-		if !isScalar || name.Kind != String || strings.Contains(name.Text, "\x00") || length > longest || len(names) == limit.Nesting {
+		if !isScalar || name.Kind != String || strings.Contains(name.Text, "\x00") ||
+			length > longest || len(names) == limit.Nesting {
 			return ""
 		}
 		names, t = append(names, name.Text+"\x00"), parent.Node

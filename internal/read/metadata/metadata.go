@@ -1,5 +1,6 @@
-// Package metadata works out what the few kinds of metadata that bear on compilation mean: lines, alias classes and
-// scopes, ranges, loop hints, annotations and module flags. A reader supplies the contents of a node only when they are asked for.
+// Package metadata works out what the kinds of metadata that bear on compilation mean: lines, alias classes and
+// scopes, ranges, loop hints, annotations, module flags and debug information. A reader supplies the contents of a
+// node only when they are asked for.
 //
 // Metadata is advice, so a node of an unexpected shape means nothing and is no error.
 package metadata
@@ -88,7 +89,8 @@ type Reader struct {
 	// Load appends the operands of a node. It also returns the name of a specialised node, and "" for a tuple.
 	Load func(*Node, []Operand) (string, []Operand)
 
-	buffer []Operand
+	buffer    []Operand
+	spareMeta []irmeta.Instr
 }
 
 // contents are the operands of a node, and what a tuple was found to mean.

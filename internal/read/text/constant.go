@@ -130,7 +130,8 @@ func (p *parser) splat(t ir.Type) ir.Value {
 	}
 	if t.Len() > wide && p.file.splatLanes.Add(int64(t.Len())) > limit.SplatLanes {
 		// Which splat goes past the limit depends on the order in which bodies are read, so none is named.
-		panic(diag.At(p.source, 0, "the splats of more than %d lanes add up to more than the limit of %d lanes", wide, limit.SplatLanes))
+		panic(diag.At(p.source, 0, "the splats of more than %d lanes add up to more than the limit of %d lanes",
+			wide, limit.SplatLanes))
 	}
 	p.next()
 	p.expect('(')

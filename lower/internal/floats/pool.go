@@ -74,7 +74,7 @@ func (p *pool) collect(f *ir.Body) {
 
 func (p *pool) load(u *pass.Unit) {
 	const align = 8
-	t := ir.Array(uint64(len(p.offsets)), ir.Double)
+	t := u.Types.Array(uint64(len(p.offsets)), ir.Double)
 	g := u.Module.Add(ir.Variable, "ptxc$doubles", t, nvptx.Const)
 	g.SetLinkage(ir.Internal)
 	g.SetAttrs(ir.Constant)

@@ -169,7 +169,7 @@ func (s *specializer) specialize(g *ir.Global) {
 	}
 	g = s.privateVersion(g, len(fn.callers))
 	fn.body = g.Body()
-	narrowParams(g, fn.params)
+	narrowParams(s.Types, g, fn.params)
 	for _, c := range fn.callers {
 		f, site := c.in, *c.in.Site(c.instr)
 		for i, t := range g.Type().Params() {
@@ -224,7 +224,7 @@ func (s *specializer) countUses(f *ir.Body) {
 }
 
 // narrowParams changes the types of g's parameters, and casts them back for their users, as [Infer] expects.
-func narrowParams(g *ir.Global, facts []pointerFacts) {
+func narrowParams(owner *ir.TypeOwner, g *ir.Global, facts []pointerFacts) {
 	f, types := g.Body(), slices.Clone(g.Type().Params())
 	first, casts := f.First(ir.Entry), make([]ir.Value, len(facts))
 	for i, known := range facts {
@@ -240,7 +240,7 @@ func narrowParams(g *ir.Global, facts []pointerFacts) {
 		f.SetType(f.Param(i), types[i])
 		casts[i] = f.Before(first).Convert(ir.OpAddrSpaceCast, f.Param(i), ir.Ptr)
 	}
-	g.SetType(ir.Func(g.Type().Result(), types, false))
+	g.SetType(owner.Func(g.Type().Result(), types, false))
 	substituteParams(f, casts)
 }
 
