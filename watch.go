@@ -81,6 +81,9 @@ var formerNames = map[string]string{
 	"divisions":     "divide-long",
 	"propagate":     "sccp",
 	"unroll-partly": "unroll-runtime",
+	"unroll":        "unroll-runtime",
+	"offsets":       "strength-reduce",
+	"strength":      "strength-reduce",
 }
 
 func mustNamePass(name string, names []string) {

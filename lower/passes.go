@@ -5,8 +5,11 @@ package lower
 import (
 	"github.com/ptxc/ptxc/internal/divide"
 	"github.com/ptxc/ptxc/internal/opt"
+	"github.com/ptxc/ptxc/internal/opt/address"
 	"github.com/ptxc/ptxc/internal/opt/calls"
 	"github.com/ptxc/ptxc/internal/opt/facts"
+	"github.com/ptxc/ptxc/internal/opt/flow"
+	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/opt/memory"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -48,22 +51,23 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "reflect", Func: l.finishReflect},
 		{Name: "byval", Func: spaces.PlaceByVal(target)},
 		{Name: "specialize", Level: 2, Module: spaces.Specialize},
-		{Name: "spaces", Func: spaces.Infer}, // after byval and specialize, whose casts it follows
-		{Name: "unroll", Level: 2, Try: unrollOnChipLoops, Then: opt.AfterUnrolling},
+		{Name: "spaces", Func: spaces.Infer},                      // after byval and specialize, whose casts it follows
 		{Name: "align", Level: 2, Func: vectorize.RaiseAlignment}, // before accesses are cut to their alignment
 		{Name: "atomics", Func: legalize.Atomics(target)},         // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
 		{Name: "read-only", Level: 2, Func: spaces.MarkReadOnly},
+		{Name: "unroll-runtime", Level: 2, Try: loop.UnrollRuntime, Then: opt.AfterUnrolling},
+		{Name: "pipeline", Level: 2, Func: loop.Pipeline},
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "divide-constant", Level: 2, Func: divide.ByConstants}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 2, Func: skipSubnormalTests},
-		{Name: "offsets", Level: 2, Func: foldOffsets},
 		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
-		{Name: "strength", Level: 2, Func: reduceStrength},
+		{Name: "strength-reduce", Level: 2, Func: address.Reduce},
 		{Name: "promote", Level: 2, Func: narrow.Promote(target.SM >= 90)}, // once narrow values are packed
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
+		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify}, // drops the preheaders that stayed empty
 		{Name: "cse", Level: 2, Func: memory.CSE},
 		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)}, // once merged stores have packed their lanes
 		{Name: "divide-long", Level: 2, Func: divide.Long},       // late, as it splits blocks

@@ -51,7 +51,7 @@ type Alias struct {
 }
 
 type pointerFacts struct {
-	Address
+	Polynomial
 	objects Objects
 	dropped uint32 // how often the function had dropped a flag by then
 }
@@ -84,7 +84,7 @@ func (a *Alias) isCurrent(p *pointerFacts) bool {
 }
 
 // Address is [AddressOf] with a cache. The caller must not change the result.
-func (a *Alias) Address(ptr ir.Value) *Address { return &a.facts(ptr).Address }
+func (a *Alias) Address(ptr ir.Value) *Polynomial { return &a.facts(ptr).Polynomial }
 
 // Objects is [ObjectsOf] with a cache.
 func (a *Alias) Objects(ptr ir.Value) []ir.Value { return a.facts(ptr).objects.All() }
@@ -126,7 +126,7 @@ func (a *Alias) MayOverlap(x, y Location) bool {
 			return distance < int64(x.Size) && -distance < int64(y.Size)
 		}
 		// Such as different fields of two elements of an array.
-		period := p.period(&q.Address)
+		period := p.period(&q.Polynomial)
 		if phase := uint64(distance) & (period - 1); x.Size <= phase && y.Size <= period-phase {
 			return false
 		}

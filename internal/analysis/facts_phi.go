@@ -88,10 +88,11 @@ func (a *Facts) ofRecurrence(phi ir.Value) Fact {
 // underStep returns a fact that holds of start, and still does however often next is computed from it as phi.
 func (a *Facts) underStep(next, phi ir.Value, start Fact) Fact {
 	f, op, k := a.f, a.f.Op(next), Unknown(start.Width())
-	if !op.IsArithmetic() || op.Arity() != 2 || f.Arg(next, 0) != phi && (!op.IsCommutative() || f.Arg(next, 1) != phi) {
+	operand := stepOperand(f, next, phi)
+	if operand == ir.None {
 		return k
 	}
-	step, noWrap := a.Of(OtherOperand(f, next, phi)), f.Flags(next).Has(ir.NSW)
+	step, noWrap := a.Of(operand), f.Flags(next).Has(ir.NSW)
 	switch {
 	case op == ir.OpAdd:
 		kept := LowBits(step.TrailingZeros())

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
@@ -40,9 +41,19 @@ func MayHalt(f *ir.Body, v ir.Value) bool {
 	case ir.OpCall:
 		return !f.CallAttrs(v).Has(ir.WillReturn)
 	case ir.OpAsm:
-		return f.CallAttrs(v).Has(ir.SideEffect)
+		return f.CallAttrs(v).Has(ir.SideEffect) && mayTransferControl(f.Site(v).Name)
 	}
 	return f.Op(v) == ir.OpIntrinsic && f.CallAttrs(v).Has(ir.NoReturn)
+}
+
+// mayTransferControl reports whether the text of inline assembly may hold an instruction that does not fall through.
+func mayTransferControl(text string) bool {
+	for _, word := range [...]string{"exit", "trap", "ret", "bra", "brx", "brkpt", "call"} {
+		if strings.Contains(text, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsSpeculatable reports whether v, which has no effects, is defined for all operands.

@@ -13,6 +13,8 @@ type Loop struct {
 	Index       int        // the place in [Loops.All]
 	Depth       int        // 1 for an outermost loop
 	IsInnermost bool
+	// Entry and Latch are the predecessors of the header, outside the loop and inside, if it has just these two.
+	Entry, Latch ir.Block
 
 	start, size, filled int32
 	outermost           *Loop // while loops are found: some enclosing loop, for union-find
@@ -53,6 +55,9 @@ func isBackEdge(cfg *ir.CFG, from, to ir.Block) bool {
 // claimBlocks walks back from the latches. Inner loops are complete already, and each is crossed in one step.
 func (l *Loops) claimBlocks(cfg *ir.CFG, loop *Loop) {
 	l.of[loop.Header], loop.size = loop, 1
+	if preds := cfg.Preds(loop.Header); len(preds) == 2 {
+		loop.Entry, loop.Latch = preds[0], preds[1]
+	}
 	for _, pred := range cfg.Preds(loop.Header) {
 		if isBackEdge(cfg, pred, loop.Header) {
 			l.stack = append(l.stack, pred)

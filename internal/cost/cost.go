@@ -18,7 +18,7 @@ const (
 
 // FitsRegister reports whether t surely fits one PTX register.
 func FitsRegister(t ir.Type) bool {
-	return t.IsScalar() && t.Bits() <= 64 || t.IsVector() && t.Len() > 1 && t.Len() <= 4 && t.Bits() == WordBits
+	return t.IsScalar() && t.Bits() <= 64 || t.IsVector() && t.Len() > 1 && t.Len() <= 4 && t.Len()*t.Elem().Bits() == WordBits
 }
 
 // IsExpensive reports whether op takes many machine instructions.
@@ -89,4 +89,15 @@ func Speculation(f *ir.Body, v ir.Value) int {
 		}
 	}
 	return Unspeculable
+}
+
+// HasBranches reports whether the machine code of v is more than one block.
+func HasBranches(f *ir.Body, v ir.Value) bool {
+	switch op := f.Op(v); {
+	case op == ir.OpFDiv, op == ir.OpSqrt:
+		return !f.Flags(v).Has(ir.ApproxFunc)
+	case IsExpensive(op):
+		return op == ir.OpCall || op == ir.OpFRem || f.Type(v).Bits() > WordBits && f.Op(f.Arg(v, 1)) != ir.OpConst
+	}
+	return false
 }

@@ -25,17 +25,61 @@ const InlineColdFrame = 64
 
 // The sizes, in instructions that are left after folding, up to which a loop is unrolled in full.
 const (
-	Unroll        = 320
+	Unroll        = 240
 	UnrollForSlot = 2048    // if that may move an array from local memory to registers
 	UnrollAsked   = 1 << 14 // if the loop's metadata asks for it
 )
 
-// The sizes, in instructions, up to which a loop is unrolled four times and twice. ptxas does that only for the very
-// smallest, and then cannot share the arithmetic of their addresses.
+// TypicalTrips is how often a loop is taken to run when nothing says.
+const TypicalTrips = 8
+
+// HotSlotShare says when a stack array is worth registers that cost occupancy: one in this many instructions uses it.
+const HotSlotShare = 100
+
+// How often at most, and up to what size in instructions, a loop with an unknown trip count is unrolled.
 const (
-	UnrollByFour = 32
-	UnrollByTwo  = 48
+	UnrollFarCount   = 8 // it waits for global or local memory
+	UnrollFarSize    = 400
+	UnrollNearCount  = 4 // it waits for shared or constant memory
+	UnrollNearSize   = 384
+	UnrollAskedCount = 4 // its metadata asks for it, and names no count
+	UnrollAskedSize  = 1024
+	UnrollStrided    = 4 // its step is no constant, as in the short loops that copy a tile
 )
+
+// LoadsInFlight is how many far loads are worth having under way together. More only cost registers.
+const LoadsInFlight = 16
+
+// Predicated is the size of the largest conditional block that ptxas is expected to run without a branch.
+const Predicated = 8
+
+// Unswitch is the size of the largest loop that gets a version for each outcome of a condition.
+const Unswitch = 128
+
+// When the loads of a loop are started an iteration ahead.
+const (
+	PipelineSize    = 64 // ptxas unrolls smaller loops, which overlaps more
+	PipelinePerLoad = 16 // instructions of other work, without which a load has nothing to hide behind
+	PipelineSlice   = 16 // instructions that are repeated to find an address early
+	PipelineStride  = 32 // bytes; after a shorter step the data is in the cache already
+)
+
+// The steps of occupancy, in registers for each thread.
+const (
+	FullOccupancyRegisters = 32 // all the warps that a multiprocessor has room for can run
+	FreeRegisters          = 64 // half of them can, which is enough if each has several loads under way
+	ReservedRegisters      = 8  // what ptxas needs beyond the values that are live
+)
+
+// The costs that choose how an address is computed, where an instruction costs [Instruction].
+const (
+	WideningMultiplyAdd = 6 // it issues at half the rate
+	HoldPlentiful       = 1 // a register that is held throughout a loop, at full occupancy
+	HoldScarce          = 3 // and beyond that
+)
+
+// AddressDistance is how many instructions an address is kept for, so that a later one can be derived from it.
+const AddressDistance = 1024
 
 // An array with a run-time index becomes selects over registers only up to this size, and this many choices at one access.
 const (

@@ -1,6 +1,7 @@
 package opt_test
 
 import (
+	"errors"
 	"flag"
 	"math/big"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/opt/sroa"
 	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/internal/testkit/irsim"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -31,23 +33,38 @@ func scalarWorker(t testing.TB) *pass.Worker {
 }
 
 func listing(f *ir.Body) string {
-	var m ir.Module
-	g := m.Add(ir.Function, "f", f.Owner().Type(), 0)
-	g.SetBody(f.Clone(g, nil))
 	var text strings.Builder
-	if err := ir.Print(&text, &m); err != nil {
+	if err := ir.Print(&text, pass.Excerpt(f)); err != nil {
 		return err.Error()
 	}
 	return text.String()
 }
 
-func (g *generator) arguments() []*big.Int {
-	args := make([]*big.Int, g.f.NumParams())
+func (g *generator) arguments() []irsim.Value {
+	args := make([]irsim.Value, g.f.NumParams())
 	for i := range args {
-		args[i] = g.number(g.f.Type(g.f.Param(i)).Bits())
+		width := g.f.Type(g.f.Param(i)).Bits()
+		args[i].Bits = new(big.Int).Mod(g.number(width), power(width))
 	}
 	return args
 }
+
+func power(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
+
+// interpret returns what f reports as one value, and false if the run is undefined or does not end.
+func interpret(t *testing.T, m irsim.Machine, f *ir.Body, args []irsim.Value) (reports irsim.Value, defined bool) {
+	m.External = func(_ string, args []irsim.Value) irsim.Value {
+		reports.Members = append(reports.Members, args...)
+		return irsim.Value{}
+	}
+	_, err := m.Call(f, args...)
+	if err != nil && !errors.Is(err, irsim.ErrUndefined) && !errors.Is(err, irsim.ErrEndless) {
+		t.Fatalf("%v\n%s", err, listing(f))
+	}
+	return reports, err == nil
+}
+
+const steps = 4000
 
 // TestPassesKeepBehaviour runs random functions before and after the passes, on inputs at the edges of their types.
 func TestPassesKeepBehaviour(t *testing.T) {
@@ -91,17 +108,24 @@ func compareRuns(t *testing.T, w *pass.Worker, g *generator, f *ir.Body, passes 
 		}
 	}
 	for range inputs {
-		args := g.arguments()
-		want, defined := interpret(w.Layout, original, args, nil)
-		if !defined {
-			continue
+		if compareRun(t, w, original, f, g.arguments()) {
+			compared++
 		}
-		if got, defined := interpret(w.Layout, f, args, nil); !defined || got != want {
-			t.Fatalf("on %v: got %q (defined: %t), want %q\n%s\nbecame\n%s", args, got, defined, want, listing(original), listing(f))
-		}
-		compared++
 	}
 	return compared
+}
+
+// compareRun fails unless f reports what original does. It returns false if that is not defined for args.
+func compareRun(t *testing.T, w *pass.Worker, original, f *ir.Body, args []irsim.Value) bool {
+	want, defined := interpret(t, irsim.Machine{Layout: w.Layout, Steps: steps}, original, args)
+	if !defined {
+		return false
+	}
+	got, defined := interpret(t, irsim.Machine{Layout: w.Layout, Steps: 10 * steps}, f, args)
+	if !defined || len(got.Members) != len(want.Members) || want.Members != nil && !got.Refines(want) {
+		t.Fatalf("on %v: got %v (defined: %t), want %v\n%s\nbecame\n%s", args, got, defined, want, listing(original), listing(f))
+	}
+	return true
 }
 
 func TestFactsHold(t *testing.T) {
@@ -118,15 +142,17 @@ func TestFactsHold(t *testing.T) {
 		}
 		for range 4 {
 			args := g.arguments()
-			interpret(w.Layout, f, args, func(v ir.Value, n *big.Int) {
-				if !analysis.Tracks(f.Type(v)) {
+			observe := func(_ *ir.Body, v ir.Value, result irsim.Value) {
+				if !analysis.Tracks(f.Type(v)) || result.Bits == nil {
 					return
 				}
 				k := facts.Of(v)
-				if u, s := n.Uint64(), signed(n, k.Width()).Int64(); u&k.Zero() != 0 || ^u&k.One() != 0 || s < k.Min || s > k.Max || u < k.UMin() || u > k.UMax() {
+				u, spare := result.Bits.Uint64(), 64-k.Width()
+				if s := int64(u<<spare) >> spare; u&k.Zero() != 0 || ^u&k.One() != 0 || s < k.Min || s > k.Max || u < k.UMin() || u > k.UMax() {
 					t.Fatalf("on %v: a %s gives %d, against %+v\n%s", args, f.Op(v), s, k, listing(f))
 				}
-			})
+			}
+			interpret(t, irsim.Machine{Layout: w.Layout, Steps: steps, Observe: observe}, f, args)
 		}
 	}
 }

@@ -289,8 +289,8 @@ func (g *generator) accesses() *ir.Body {
 		slot := g.alloca(oneOf(g, ir.Array(slotSize, ir.I8), ir.Array(2, ir.Struct(false, ir.I8, ir.Float, ir.Ptr))))
 		g.b.Memory(ir.OpMemSet, ir.Void, ir.Access{Align: 1}, 0, slot, g.operand(ir.I8), f.Const(ir.I64, slotSize))
 	}
-	outside := g.b.Convert(ir.OpIntToPtr, f.Const(ir.I64, 4096), ir.Ptr)
-	g.slots = append(g.slots, outside)
+	outside := g.alloca(ir.Array(slotSize, ir.I8)) // being volatile, it stays in memory
+	g.b.Memory(ir.OpMemSet, ir.Void, ir.Access{Align: 1}, ir.Volatile, outside, f.Const(ir.I8, 0), f.Const(ir.I64, slotSize))
 	for range 2 + g.IntN(10) {
 		t, length := oneOf(g, storedTypes...), oneOf(g, 4, 8, 16, g.Uint64N(slotSize+1))
 		switch size := g.layout.StoreSize(t); g.IntN(8) {

@@ -1,7 +1,6 @@
 package opt_test
 
 import (
-	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/internal/testkit/irtest"
-	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/tli"
 )
@@ -49,81 +47,6 @@ func TestInliningByCostStops(t *testing.T) {
 	}
 	if size > 10_000 {
 		t.Errorf("the module has grown to %d values", size)
-	}
-}
-
-// TestUnrollByCountNearWrapping runs counted loops of 8 bits for every start and bound, as they are and unrolled.
-func TestUnrollByCountNearWrapping(t *testing.T) {
-	const loop = `define i32 @f%[1]d(i8 %%start, i8 %%bound) noinline {
-entry:
-  br label %%loop
-loop:
-  %%i = phi i8 [ %%start, %%entry ], [ %%next, %%loop ]
-  %%h = phi i32 [ 1, %%entry ], [ %%sum, %%loop ]
-  %%wide = zext i8 %%i to i32
-  %%scaled = mul i32 %%h, 31
-  %%sum = add i32 %%scaled, %%wide
-  %%next = add i8 %%i, %[3]d
-  %%more = icmp %[2]s i8 %%next, %%bound
-  br i1 %%more, label %%loop, label %%end, !llvm.loop !0
-end:
-  ret i32 %%sum
-}
-`
-	// Bounds with which a loop never ends are left out: the highest and the lowest of either sign.
-	const driver = `define i32 @main() {
-entry:
-  br label %%loop
-loop:
-  %%n = phi i32 [ 0, %%entry ], [ %%m, %%latch ]
-  %%h = phi i32 [ 0, %%entry ], [ %%hash, %%latch ]
-  %%start = trunc i32 %%n to i8
-  %%high = lshr i32 %%n, 8
-  %%bound = trunc i32 %%high to i8
-  %%moved = add i8 %%bound, 1
-  %%edge = and i8 %%moved, 126
-  %%skip = icmp eq i8 %%edge, 0
-  br i1 %%skip, label %%latch, label %%run
-run:
-  %%h0 = mul i32 %%h, 3
-%s  br label %%latch
-latch:
-  %%hash = phi i32 [ %%h, %%loop ], [ %%h%d, %%run ]
-  %%m = add i32 %%n, 1
-  %%more = icmp ult i32 %%m, 65536
-  br i1 %%more, label %%loop, label %%end
-end:
-  call i32 (ptr, ...) @printf(ptr @format, i32 %%hash)
-  ret i32 0
-}
-@format = constant [3 x i8] c"%%x\00"
-declare i32 @printf(ptr, ...)
-!0 = distinct !{!0, !1}
-!1 = !{!"llvm.loop.unroll.count", i32 4}
-`
-	var text strings.Builder
-	count := 0
-	for _, pred := range []string{"ne", "ult", "ule", "slt", "sle", "ugt", "uge", "sgt", "sge"} {
-		for _, step := range []int{1, -1, 7, -7, 41} {
-			count++
-			fmt.Fprintf(&text, loop, count, pred, step)
-		}
-	}
-	fmt.Fprintf(&text, driver, repeat(count, "  %r# = call i32 @f#(i8 %start, i8 %bound)\n  %h# = add i32 %h~, %r#\n"), count)
-	m, err := atO3(t, text.String())
-	if err != nil {
-		t.Fatal(err)
-	}
-	var unrolled bytes.Buffer
-	if err := ir.Print(&unrolled, m); err != nil {
-		t.Fatal(err)
-	}
-	if muls := bytes.Count(unrolled.Bytes(), []byte(" = mul ")); muls < 2*count {
-		t.Fatalf("%d loops have only %d multiplications: few were unrolled", count, muls)
-	}
-	want := testtool.Run(t, []byte(text.String()), "lli-22", "-mattr=-sse3")
-	if got := testtool.Run(t, unrolled.Bytes(), "lli-22", "-mattr=-sse3"); !bytes.Equal(got, want) {
-		t.Errorf("unrolled, the loops give %s; want %s", got, want)
 	}
 }
 

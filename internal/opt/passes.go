@@ -20,19 +20,21 @@ func Passes(lib tli.Library) []pass.Pass {
 	bottomUp := new(calls.BottomUp)
 	heap := func(w *pass.Worker, f *ir.Body) bool { return memory.RemoveDeadAllocations(w, f, lib) }
 	steps := []pass.Pass{
-		{Name: "inline", Try: bottomUp.Inline, Then: cleanUp, Restarts: 2}, // again, for a callee that is now known
-		{Name: "prune-scopes", Try: facts.PruneScopes},                     // inlining declares many that are of no use
-		{Name: "relax-calls", Func: calls.RelaxConvergence},                // a convergent call pins the control flow
-		{Name: "tail-calls", Try: calls.LoopTailCalls, Then: cleanUp},
+		{Name: "inline", Level: 3, Try: bottomUp.Inline, Then: cleanUp, Restarts: 2}, // again, for a callee that is now known
+		{Name: "prune-scopes", Level: 3, Try: facts.PruneScopes},                     // inlining declares many that are of no use
+		{Name: "relax-calls", Func: calls.RelaxConvergence},                          // a convergent call pins the control flow
+		{Name: "tail-calls", Level: 3, Try: calls.LoopTailCalls, Then: cleanUp},
 		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},   // early, as it frees arrays
 		{Name: "gvn", Try: memory.GVN, Then: cleanUp, Restarts: 1},            // a loaded value may be a trip count
 		{Name: "rotate", Try: loop.Rotate, Then: cleanUp},                     // tells LICM what is sure to run
 		{Name: "licm", Try: loop.LICM, Then: cleanUp},                         // ptxas knows too little to hoist loads
 		{Name: "gvn", Try: memory.GVN, Then: cleanUp},                         // hoisting brings equal values together
 		{Name: "if-convert", Try: flow.IfConvert, Then: cleanUp, Restarts: 1}, // late: a select hides what a branch implies
+		{Name: "loop-checks", Try: loop.RemoveChecks, Then: cleanUp},
+		{Name: "unswitch", Try: loop.Unswitch, Then: cleanUp},
 		{Name: "dead-loops", Try: loop.RemoveDead, Then: cleanUp, Restarts: 2},
 		{Name: "dead-stores", Try: memory.RemoveDeadStores, Then: cleanUp},
-		{Name: "dead-allocations", Try: heap, Then: cleanUp}, // last, once the loads from a block are forwarded
+		{Name: "dead-allocations", Level: 3, Try: heap, Then: cleanUp}, // last, once the loads from a block are forwarded
 	}
 	return []pass.Pass{
 		{Name: "always-inline", Module: calls.InlineAlways}, // first, as its arguments may decide the callee's branches
@@ -44,12 +46,11 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},    // longer blocks give the vectoriser more to merge
 		{Name: "cse", Level: 2, Func: memory.CSE},                // addresses that share a base must name the same value
 
-		{Name: "optimize", Level: 3, Module: func(u *pass.Unit) { bottomUp.Run(u, steps) }, Steps: steps},
+		{Name: "optimize", Level: 2, Module: func(u *pass.Unit) { bottomUp.Run(u, steps) }, Steps: steps},
 		{Name: "dead-globals", Level: 3, Module: calls.RemoveDeadGlobals}, // a callee may hold the only write to one
 		{Name: "freeze-globals", Level: 3, Module: calls.FreezeGlobals},
-		{Name: "simplify", Level: 3, Func: simplify.Run},                                  // folds loads from what was frozen
-		{Name: "unroll-runtime", Level: 3, Try: loop.UnrollRuntime, Then: AfterUnrolling}, // once all trip counts are seen
-		{Name: "simplify-cfg", Level: 3, Func: flow.Simplify},
+		{Name: "simplify", Level: 3, Func: simplify.Run}, // folds loads from what was frozen
+		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},
 		{Name: "cse", Level: 3, Func: memory.CSE},
 
 		{Name: "select-elements", Level: 2, Try: sroa.SelectElements, Then: cleanUp}, // if unrolling has left an index

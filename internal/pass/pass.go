@@ -79,6 +79,11 @@ func (w *Worker) MemorySSA(f *ir.Body) *analysis.MemorySSA {
 	return w.MemorySSAFor(f, w.Layout, w.Spaces)
 }
 
+// Evolution returns the scalar evolution of f.
+func (w *Worker) Evolution(f *ir.Body) analysis.Evolution {
+	return analysis.NewEvolution(f, w.Layout, w.Loops(f))
+}
+
 // State returns the worker's one T, so that a pass can keep its tables from one function to the next.
 func State[T any](w *Worker) *T {
 	for _, state := range w.states {

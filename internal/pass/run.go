@@ -81,7 +81,7 @@ func (w *Worker) run(passes []Pass, f *ir.Body, nested bool) {
 		}
 		changed := w.runPass(p, f)
 		if nested && p.Name == w.DumpAfter {
-			w.Dump(excerpt(f))
+			w.Dump(Excerpt(f))
 		}
 		if !changed {
 			continue
@@ -118,8 +118,8 @@ func (w *Worker) runPass(p *Pass, f *ir.Body) (changed bool) {
 	return changed
 }
 
-// excerpt returns a module that defines only the function of f, and declares what it uses.
-func excerpt(f *ir.Body) *ir.Module {
+// Excerpt returns a module that defines only the function of f, and declares what it uses.
+func Excerpt(f *ir.Body) *ir.Module {
 	m := new(ir.Module)
 	declare := func(g *ir.Global) *ir.Global {
 		if m.Lookup(g.Name()) == nil {

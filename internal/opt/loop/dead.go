@@ -32,9 +32,9 @@ func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
 		if needed[loop.Index] || !loop.IsInnermost || loops.hasInnerCycle(loop) {
 			continue
 		}
-		if counter, ok := loops.counterOf(loop); ok && counter.mustEnd(f) {
-			latch := loops.latch(loop)
-			edit.JumpInstead(f, f.Last(latch), counter.exit)
+		if counter, ok := loops.evolution.Counter(loop, loop.Latch); ok && loops.exitsOnlyAtLatch(loop) && loops.mustEnd(loop, &counter) {
+			latch := loop.Latch
+			edit.JumpInstead(f, f.Last(latch), counter.Exit)
 			f.SetUnroll(f.Last(latch), ir.UnrollDefault)
 			f.RemovePred(loop.Header, latch)
 			changed = true
@@ -48,7 +48,10 @@ func (l *forest) hasInnerCycle(loop *analysis.Loop) bool {
 }
 
 // mustEnd reports whether the counter cannot go round for ever: it may not wrap, or it meets the bound on its way.
-func (c counter) mustEnd(f *ir.Body) bool {
-	flags := f.Flags(c.next)
-	return flags&(ir.NSW|ir.NUW) != 0 || c.step%2 != 0 && !fold.Holds(c.goesOn, 0)
+func (l *forest) mustEnd(loop *analysis.Loop, c *analysis.Counter) bool {
+	if !c.Step.IsConstant() || c.Step.Offset == 0 {
+		return false
+	}
+	return c.Step.Offset%2 != 0 && !fold.Holds(c.GoesOn, 0) ||
+		!l.evolution.MayWrap(loop, c, ir.OpSExt) || !l.evolution.MayWrap(loop, c, ir.OpZExt)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/cost"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/edit"
-	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -21,8 +21,14 @@ const maxLoopHeight = 8
 // a preheader, which leads nowhere else, and a latch, which is in no inner loop and ends in no switch.
 type forest struct {
 	*analysis.Loops
-	f   *ir.Body
-	cfg *ir.CFG
+	f         *ir.Body
+	cfg       *ir.CFG
+	evolution analysis.Evolution
+
+	// These are filled in when first needed.
+	alias    *analysis.Alias
+	writesOf *analysis.Loop
+	writes   []ir.Value
 
 	heights []int32       // by Loop.Index; 0 for an innermost loop
 	added   []addedBlocks // by Loop.Index
@@ -31,6 +37,9 @@ type forest struct {
 }
 
 type addedBlocks struct{ preheader, latch ir.Block }
+
+// Normalize gives each loop of f a preheader and one latch.
+func Normalize(w *pass.Worker, f *ir.Body) { findLoops(w, f) }
 
 // findLoops puts the loops of f in form, and returns nil if it has none.
 func findLoops(w *pass.Worker, f *ir.Body) *forest {
@@ -45,6 +54,7 @@ func findLoops(w *pass.Worker, f *ir.Body) *forest {
 	if l.addPreheadersAndLatches() {
 		l.cfg, l.Loops = w.CFG(f), w.Loops(f)
 	}
+	l.evolution, l.alias, l.writesOf = analysis.NewEvolution(f, w.Layout, l.Loops), nil, nil
 	l.heights = dense.Reset(l.heights, len(l.All()))
 	for loop := range l.each {
 		if loop.Parent != nil {
@@ -65,10 +75,6 @@ func (l *forest) each(yield func(*analysis.Loop) bool) {
 
 func (l *forest) isLow(loop *analysis.Loop) bool { return l.heights[loop.Index] < maxLoopHeight }
 
-func (l *forest) preheader(loop *analysis.Loop) ir.Block { return l.cfg.Preds(loop.Header)[0] }
-
-func (l *forest) latch(loop *analysis.Loop) ir.Block { return l.cfg.Preds(loop.Header)[1] }
-
 func (l *forest) defines(loop *analysis.Loop, v ir.Value) bool {
 	return l.Contains(loop, l.f.BlockOf(v))
 }
@@ -82,6 +88,37 @@ func (l *forest) hasFixedOperands(loop *analysis.Loop, v ir.Value) bool {
 // isExiting reports whether b may branch out of loop.
 func (l *forest) isExiting(loop *analysis.Loop, b ir.Block) bool {
 	return slices.ContainsFunc(l.f.Succs(b), func(succ ir.Block) bool { return !l.Contains(loop, succ) })
+}
+
+func (l *forest) exitsOnlyAtLatch(loop *analysis.Loop) bool {
+	return !slices.ContainsFunc(loop.Blocks, func(b ir.Block) bool { return l.isExiting(loop, b) != (b == loop.Latch) })
+}
+
+// otherTarget returns where the two-way branch that ends b goes when it does not go to target.
+func otherTarget(f *ir.Body, b, target ir.Block) ir.Block {
+	if f.Succs(b)[0] == target {
+		return f.Succs(b)[1]
+	}
+	return f.Succs(b)[0]
+}
+
+// size estimates the machine instructions of loop.
+func (l *forest) size(loop *analysis.Loop) (n int) {
+	l.all(loop, func(f *ir.Body, v ir.Value) bool {
+		n += cost.Size(f, v)
+		return true
+	})
+	return n
+}
+
+// length returns the number of instructions in loop, with a phi or a switch counted by its width.
+func (l *forest) length(loop *analysis.Loop) (n int) {
+	for _, b := range loop.Blocks {
+		for v := range l.f.Instrs(b) {
+			n += 1 + l.f.NumArgs(v)/4
+		}
+	}
+	return n
 }
 
 // all reports whether every instruction of loop passes the test.
@@ -166,39 +203,4 @@ func (l *forest) mergeEdges(loop *analysis.Loop, inside bool) ir.Block {
 		}
 	}
 	return merge
-}
-
-// A counter is a phi that moves by a constant step, and is the only thing to end its loop, at the latch.
-type counter struct {
-	phi, next, bound ir.Value
-	step             int64
-	goesOn           ir.Pred // next against bound; NE, or an order that the step moves against
-	exit             ir.Block
-}
-
-func (l *forest) counterOf(loop *analysis.Loop) (c counter, ok bool) {
-	f, latch := l.f, l.latch(loop)
-	branch := f.Last(latch)
-	if f.Op(branch) != ir.OpCondBr || f.Op(f.Arg(branch, 0)) != ir.OpICmp ||
-		slices.ContainsFunc(loop.Blocks, func(b ir.Block) bool { return l.isExiting(loop, b) != (b == latch) }) {
-		return c, false
-	}
-	test := f.Arg(branch, 0)
-	c = counter{next: f.Arg(test, 0), bound: f.Arg(test, 1), goesOn: f.Pred(test), exit: f.Blocks(branch)[1]}
-	if c.exit == loop.Header {
-		c.goesOn, c.exit = c.goesOn.Negated(), f.Blocks(branch)[0]
-	}
-	if l.defines(loop, c.bound) {
-		c.next, c.bound, c.goesOn = c.bound, c.next, c.goesOn.Swapped()
-	}
-	if l.defines(loop, c.bound) || f.Op(c.next) != ir.OpAdd {
-		return c, false
-	}
-	c.phi = f.Arg(c.next, 0)
-	c.step, _ = f.Int(f.Arg(c.next, 1))
-	if f.Op(c.phi) != ir.OpPhi || f.BlockOf(c.phi) != loop.Header || f.Incoming(c.phi, latch) != c.next {
-		return c, false
-	}
-	rises, falls := fold.Holds(c.goesOn, -1), fold.Holds(c.goesOn, 1)
-	return c, rises && c.step > 0 || falls && c.step < 0
 }

@@ -65,7 +65,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 func (h *hoister) survey(loop *analysis.Loop) {
 	f, cfg := h.f, h.loops.cfg
 	h.loop, h.accesses, h.stores, h.exiting = loop, h.accesses[:0], h.stores[:0], h.exiting[:0]
-	h.mayHalt, h.bottom = false, h.loops.latch(loop)
+	h.mayHalt, h.bottom = false, loop.Latch
 	for _, b := range loop.Blocks {
 		if h.loops.isExiting(loop, b) {
 			h.exiting = append(h.exiting, b)
@@ -87,7 +87,7 @@ func (h *hoister) survey(loop *analysis.Loop) {
 }
 
 func (h *hoister) hoist() (changed bool) {
-	f, preheader := h.f, h.loops.preheader(h.loop)
+	f, preheader := h.f, h.loop.Entry
 	halted := false
 	for _, b := range h.loop.Blocks {
 		if h.loops.Of(b) != h.loop { // what is left in an inner loop had to stay there
@@ -130,7 +130,7 @@ func (h *hoister) canHoist(v ir.Value, sure bool) bool {
 }
 
 func (h *hoister) isUnchanged(load ir.Value) bool {
-	ahead, inside := h.memory.AtEnd(h.loops.preheader(h.loop)), h.memory.AtStart(h.loop.Header)
+	ahead, inside := h.memory.AtEnd(h.loop.Entry), h.memory.AtStart(h.loop.Header)
 	return h.f.Flags(load).Has(ir.Invariant) || h.memory.IsUnchanged(h.alias.Location(load), ahead, inside)
 }
 
@@ -196,7 +196,7 @@ func (h *hoister) keepInSlot(store ir.Value, exits []ir.Block) {
 	ptr, t := f.Arg(store, 0), f.Type(f.Arg(store, 1))
 	slot := edit.NewSlot(h.w, f, t, 1)
 	h.slots = append(h.slots, slot)
-	b := f.Before(f.Last(h.loops.preheader(h.loop)))
+	b := f.Before(f.Last(h.loop.Entry))
 	first := b.Load(t, ptr, f.Align(store))
 	f.SetAliasClass(first, f.AliasClass(store))
 	b.Store(slot, first, f.Align(slot))

@@ -31,11 +31,11 @@ func Rotate(w *pass.Worker, f *ir.Body) bool {
 	}
 	c.Begin()
 	for _, loop := range chosen {
-		preheader := loops.preheader(loop)
+		preheader := loop.Entry
 		c.Enter(loop.Header, preheader)
 		edit.Retarget(f, preheader, loop.Header, c.Copy(loop.Header))
 		f.RemovePred(loop.Header, preheader)
-		oldLatch := f.Last(loops.latch(loop))
+		oldLatch := f.Last(loop.Latch)
 		f.SetUnroll(f.Last(loop.Header), f.Unroll(oldLatch))
 		f.SetUnroll(oldLatch, ir.UnrollDefault)
 	}
@@ -44,12 +44,12 @@ func Rotate(w *pass.Worker, f *ir.Body) bool {
 }
 
 func (l *forest) testsAtTop(loop *analysis.Loop) bool {
-	return l.f.Op(l.f.Last(loop.Header)) == ir.OpCondBr && l.isExiting(loop, loop.Header) && !l.isExiting(loop, l.latch(loop))
+	return l.f.Op(l.f.Last(loop.Header)) == ir.OpCondBr && l.isExiting(loop, loop.Header) && !l.isExiting(loop, loop.Latch)
 }
 
 // hoistFromHeader moves out what the header computes from fixed values. A phi of two copies would hide that it is fixed.
 func (l *forest) hoistFromHeader(loop *analysis.Loop) {
-	f, preheader := l.f, l.preheader(loop)
+	f, preheader := l.f, loop.Entry
 	for v := range f.Instrs(loop.Header) {
 		if f.Effects(v) == 0 && l.hasFixedOperands(loop, v) && analysis.IsSpeculatable(f, v) {
 			f.Insert(v, preheader, f.Last(preheader))

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
@@ -12,36 +13,46 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A partialUnroll puts ahead of a counted loop another that does count iterations at a time, while that many are left.
-type partialUnroll struct {
-	loop *analysis.Loop
-	counter
-	count int
+// A runtimeUnroll is the plan to unroll a loop whose trip count is not known.
+type runtimeUnroll struct {
+	loop      *analysis.Loop
+	count     int
+	counter   analysis.Counter
+	isCounted bool
 }
 
-// UnrollRuntime unrolls the small counted loops, and those whose metadata names a count, so that the loads of several
-// iterations can be under way together.
-func UnrollRuntime(w *pass.Worker, f *ir.Body) bool { return unrollCounted(w, f, true) }
-
-// UnrollByCount unrolls only the counted loops whose metadata names a count.
-func UnrollByCount(w *pass.Worker, f *ir.Body) bool { return unrollCounted(w, f, false) }
-
-func unrollCounted(w *pass.Worker, f *ir.Body, smallOnesToo bool) bool {
+// UnrollRuntime unrolls loops by a count, so that the loads of several iterations can be under way together, or
+// because their metadata asks for it. A counted loop gets a copy ahead of it that tests once for a whole group:
+//
+//	do {                         while (n - i > 3) { a(i); a(i+1); a(i+2); a(i+3); i += 4 }
+//	    a(i)              =>     if (i < n) do { a(i) } while (++i < n)
+//	} while (++i < n)
+//
+// Any other loop keeps its exits in every copy.
+func UnrollRuntime(w *pass.Worker, f *ir.Body) bool {
 	loops := findLoops(w, f)
 	if loops == nil {
 		return false
 	}
 	c, room := edit.NewCloner(w, f), limit.GrowingFunction-f.NumValues()
-	var plans []partialUnroll
+	var plans []runtimeUnroll
 	for loop := range loops.each {
-		// Threads that leave the fast loop at different times would not meet at a convergent operation.
-		hasHint := f.Unroll(f.Last(loops.latch(loop))) != ir.UnrollDefault
-		if !hasHint && !smallOnesToo || !loop.IsInnermost || !loops.all(loop, isLocalAndCopyable) {
+		hint := f.Unroll(f.Last(loop.Latch))
+		if hint == ir.UnrollNever || !loop.IsInnermost && !isCount(hint) || !loops.isLow(loop) || loops.holdsAny(loop, plans) ||
+			!loops.all(loop, analysis.IsCopyable) {
 			continue
 		}
-		counter, counted := loops.counterOf(loop)
-		p := partialUnroll{loop, counter, loops.unrollCount(loop)}
-		if size := p.count * loops.length(loop); counted && p.count > 1 && p.fitsCounter(f) && size <= min(room, cost.UnrollAsked) {
+		p := runtimeUnroll{loop: loop, count: int(hint)}
+		p.counter, p.isCounted = loops.evolution.Counter(loop, loop.Latch)
+		// Threads that leave the fast loop at different times would not meet at a convergent operation.
+		p.isCounted = p.isCounted && p.movesTowardsBound(f) && loops.all(loop, isLocalAndCopyable)
+		if !isCount(hint) {
+			p.count = loops.unrollCount(w, &p, hint != ir.UnrollDefault)
+		}
+		if p.count == 1 {
+			f.SetUnroll(f.Last(loop.Latch), ir.UnrollNever)
+		}
+		if size := p.count * loops.length(loop); p.count > 1 && size <= min(room, cost.UnrollAsked) {
 			c.AddRegion(loop.Blocks...)
 			plans, room = append(plans, p), room-size
 		}
@@ -50,100 +61,232 @@ func unrollCounted(w *pass.Worker, f *ir.Body, smallOnesToo bool) bool {
 		return false
 	}
 	c.Begin()
-	for _, p := range plans {
-		p.apply(c, loops)
+	for i := range plans {
+		if p := &plans[i]; p.isCounted && p.fitsCounter(f) {
+			p.addFastLoop(f, c)
+		} else {
+			p.repeatBody(f, c)
+		}
 	}
 	c.Finish()
 	return true
 }
 
+// holdsAny reports whether loop holds one of those that are planned. Inner loops come just ahead of it.
+func (l *forest) holdsAny(loop *analysis.Loop, plans []runtimeUnroll) bool {
+	return !loop.IsInnermost && slices.ContainsFunc(plans, func(p runtimeUnroll) bool { return l.Contains(loop, p.loop.Header) })
+}
+
 // isCount reports whether hint says how many copies of the body there are to be. UnrollNever says one.
 func isCount(hint ir.Unroll) bool { return hint != ir.UnrollDefault && hint < ir.UnrollEnable }
 
-func (l *forest) unrollCount(loop *analysis.Loop) int {
-	f := l.f
-	if hint := f.Unroll(f.Last(l.latch(loop))); isCount(hint) {
-		return int(hint)
+// unrollCount chooses how many copies of the body there are to be. It is 0 if the choice is left to ptxas.
+func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
+	f, size := l.f, l.size(p.loop)
+	if asked {
+		return min(cost.UnrollAskedCount, cost.UnrollAskedSize/max(size, 1))
 	}
-	size := 0
-	for _, b := range loop.Blocks {
-		for v := range f.Instrs(b) {
-			if size += cost.Size(f, v); f.Op(v) == ir.OpCall {
-				return 1
-			}
+	if !p.isCounted || !l.isStraight(p.loop) || !l.runsLong(p.loop, &p.counter) {
+		return 0
+	}
+	var near, far, registers int // the independent loads of one iteration, and what the far ones fill
+	for load := range l.independentLoads(w, p.loop) {
+		if cost.IsOnChip(f.Type(f.Arg(load, 0)).Space()) {
+			near++
+		} else {
+			far, registers = far+1, registers+1+cost.RegistersFor(w.Layout.StoreSize(f.Type(load)))
 		}
 	}
+	count, largest := cost.UnrollFarCount, cost.UnrollFarSize
 	switch {
-	case size <= cost.UnrollByFour:
-		return 4
-	case size <= cost.UnrollByTwo:
-		return 2
+	case far > 0 && p.counter.Step.IsConstant():
+	case far > 0:
+		count = cost.UnrollStrided
+	case near > 0 && p.counter.Step.IsConstant():
+		count, largest = cost.UnrollNearCount, cost.UnrollNearSize
+	default:
+		return 0
 	}
-	return 1
+	for count > 1 && (count*size > largest || count*far > cost.LoadsInFlight ||
+		far > 0 && (count-1)*registers > cost.Estimate(w, f).Spare(p.loop)) {
+		count /= 2
+	}
+	if count == 1 && 2*far <= cost.LoadsInFlight {
+		return 0
+	}
+	return count
 }
 
-// fitsCounter reports whether the distance that count steps cover is a positive number of the counter's type.
-func (p partialUnroll) fitsCounter(f *ir.Body) bool {
-	most := (int64(1)<<(min(f.Type(p.phi).Bits(), 32)-1) - 1) / int64(p.count)
-	return -most <= p.step && p.step <= most
+// isStraight reports whether ptxas is likely to make one block of loop. It moves no load across a branch, and has
+// branches of its own in a division or a square root.
+func (l *forest) isStraight(loop *analysis.Loop) bool {
+	f := l.f
+	for _, b := range loop.Blocks {
+		size := 0
+		for v := range f.Instrs(b) {
+			if size += cost.Size(f, v); cost.HasBranches(f, v) {
+				return false
+			}
+		}
+		if size > cost.Predicated && !l.cfg.Dominates(b, loop.Latch) {
+			return false
+		}
+	}
+	return l.exitsOnlyAtLatch(loop)
 }
 
-// reach returns how far the counter moves from the first iteration of a group to the last.
-func (p partialUnroll) reach() int64 { return int64(p.count-1) * p.step }
+// movesTowardsBound reports whether the counter is an integer whose step, if it is positive or a constant, brings
+// it closer to where the loop ends.
+func (p *runtimeUnroll) movesTowardsBound(f *ir.Body) bool {
+	c := &p.counter
+	rises, falls := fold.Holds(c.GoesOn, -1), fold.Holds(c.GoesOn, 1)
+	if terms := c.Step.Terms(); len(terms) > 0 {
+		return rises && c.Step.Offset == 0 && len(terms) == 1 && terms[0].Scale == 1 && terms[0].Degree() == 1 &&
+			f.Type(terms[0].Factors[0].Value()) == f.Type(c.Phi) && c.Tested == f.Incoming(c.Phi, p.loop.Latch)
+	}
+	return (c.Tested == c.Phi || c.Tested == f.Incoming(c.Phi, p.loop.Latch)) && (rises && c.Step.Offset > 0 || falls && c.Step.Offset < 0)
+}
 
-// isFarFromBound adds a test that a counter at the value at, which has not passed the bound, can start a whole group.
-func (p partialUnroll) isFarFromBound(b ir.Builder, at ir.Value) ir.Value {
-	low, high := at, p.bound
-	if p.step < 0 {
+// longestStep returns the greatest step of which count still make a positive number of the counter's type.
+func (p *runtimeUnroll) longestStep() int64 {
+	return (int64(1)<<(min(p.counter.Step.Bits(), 32)-1) - 1) / int64(p.count)
+}
+
+func (p *runtimeUnroll) fitsCounter(f *ir.Body) bool {
+	step := p.counter.Step.Offset
+	return max(step, -step) <= p.longestStep() && step != math.MinInt64 && p.longestStep() > 0 &&
+		(f.Type(p.counter.Phi).IsInt() || p.counter.Step.IsConstant())
+}
+
+// A groupTest tells whether a whole group of iterations is left.
+type groupTest struct {
+	*analysis.Counter
+	count int
+	start ir.Value
+	bound ir.Value // as an integer
+	reach ir.Value // how far the last value that is tested within a group lies from the counter at its start
+}
+
+// newGroupTest adds what the test needs, and returns it with the condition that the step is as the test assumes.
+func (p *runtimeUnroll) newGroupTest(b ir.Builder) (test groupTest, isValid ir.Value) {
+	f, c := b.Body(), &p.counter
+	t, tests := ir.Int(c.Step.Bits()), int64(p.count-1)
+	if c.Tested == c.Phi {
+		tests--
+	}
+	test = groupTest{c, p.count, f.Incoming(c.Phi, p.loop.Entry), b.Convert(ir.OpPtrToInt, c.Bound, t), f.SignedConst(t, tests*max(c.Step.Offset, -c.Step.Offset))}
+	if c.Step.IsConstant() {
+		return test, f.Bool(true)
+	}
+	step := c.Step.Terms()[0].Factors[0].Value()
+	test.reach = b.BinaryConst(ir.OpMul, step, tests)
+	return test, b.Cmp(ir.ULE, step, f.SignedConst(t, p.longestStep()))
+}
+
+// isFar adds a test that a counter at the value at, which has not passed the bound, can start a whole group.
+func (g groupTest) isFar(b ir.Builder, at ir.Value) ir.Value {
+	low, high, pred := b.Convert(ir.OpPtrToInt, at, b.Body().Type(g.bound)), g.bound, ir.UGT
+	if g.Step.Offset < 0 {
 		low, high = high, low
 	}
-	pred := ir.UGT
-	if fold.Holds(p.goesOn, 0) {
+	if fold.Holds(g.GoesOn, 0) {
 		pred = ir.UGE
 	}
-	return b.Cmp(pred, b.Binary(ir.OpSub, high, low), b.Body().SignedConst(b.Body().Type(at), max(p.reach(), -p.reach())))
+	return b.Cmp(pred, b.Binary(ir.OpSub, high, low), g.reach)
+}
+
+// afterLastGroup adds the value at which a counter with a constant step ends the last of its groups.
+func (g groupTest) afterLastGroup(b ir.Builder) ir.Value {
+	low, high, onwards := g.start, g.bound, ir.OpAdd
+	if g.Step.Offset < 0 {
+		low, high, onwards = high, low, ir.OpSub
+	}
+	stride := int64(g.count) * max(g.Step.Offset, -g.Step.Offset)
+	beyond := b.BinaryConst(ir.OpSub, b.Binary(ir.OpSub, b.Binary(ir.OpSub, high, low), g.reach), 1)
+	groups := b.BinaryConst(ir.OpAdd, b.BinaryConst(ir.OpUDiv, beyond, stride), 1)
+	return b.Binary(onwards, g.start, b.BinaryConst(ir.OpMul, groups, stride))
 }
 
 // canRepeat adds a test that another whole group is left. As one has run, the bound can be moved without wrapping.
-func (p partialUnroll) canRepeat(b, ahead ir.Builder, at ir.Value) ir.Value {
-	if p.goesOn == ir.NE {
-		return p.isFarFromBound(b, at)
+func (g groupTest) canRepeat(b, ahead ir.Builder, at, wentOn ir.Value) ir.Value {
+	if g.GoesOn == ir.NE && g.Tested != g.Phi {
+		if t := b.Body().Type(at); t.IsInt() && g.Step.IsConstant() {
+			return b.Cmp(ir.NE, at, g.afterLastGroup(ahead))
+		}
+		return g.isFar(b, at)
 	}
-	return b.Cmp(p.goesOn, at, ahead.BinaryConst(ir.OpAdd, p.bound, -p.reach()))
+	if g.Tested == g.Phi || !b.Body().Type(at).IsInt() {
+		return b.Binary(ir.OpAnd, b.Binary(ir.OpAnd, wentOn, b.Cmp(g.GoesOn, at, g.Bound)), g.isFar(b, at))
+	}
+	towards := ir.OpSub
+	if g.Step.Offset < 0 {
+		towards = ir.OpAdd
+	}
+	return b.Cmp(g.GoesOn, at, ahead.Binary(towards, g.bound, g.reach))
 }
 
-func (p partialUnroll) apply(c *edit.Cloner, loops *forest) {
-	f, header, preheader, latch := loops.f, p.loop.Header, loops.preheader(p.loop), loops.latch(p.loop)
-	top, after, b := f.NewBlock(), f.NewBlock(), f.Before(f.Last(latch))
-	phis, fastPhis := slices.Collect(f.Phis(header)), []ir.Value(nil)
-	for _, phi := range phis {
-		c.Set(phi, b.In(top).Phi(f.Type(phi), []ir.Value{f.Incoming(phi, preheader)}, []ir.Block{preheader}))
-		fastPhis = append(fastPhis, c.Value(phi))
-	}
-	f.Remove(f.Last(preheader))
-	entry, start := b.In(preheader), f.Incoming(p.phi, preheader)
-	enters := entry.Binary(ir.OpAnd, entry.Cmp(p.goesOn, start, p.bound), p.isFarFromBound(entry, start))
-	ahead := f.Before(entry.CondBr(enters, top, header))
+func (p *runtimeUnroll) addFastLoop(f *ir.Body, c *edit.Cloner) {
+	loop, b := p.loop, f.Before(f.Last(p.loop.Latch))
+	fast := newLoopCopy(f, c, loop)
+	f.Remove(f.Last(loop.Entry))
+	entry := b.In(loop.Entry)
+	test, isValid := p.newGroupTest(entry)
+	// The original tests its bound only after an iteration that may leave by another exit.
+	enters := entry.Binary(ir.OpAnd, entry.Cmp(test.GoesOn, test.start, test.Bound), test.isFar(entry, test.start))
+	ahead := f.Before(entry.CondBr(entry.Unary(ir.OpFreeze, entry.Binary(ir.OpAnd, isValid, enters)), fast.header, loop.Header))
 
 	// Only the last copy keeps its exit test, which then picks between the exit and the original loop.
-	last, exitTest := top, ir.None
-	hint := f.Unroll(f.Last(latch))
-	f.SetUnroll(f.Last(latch), ir.UnrollDefault)
-	for range p.count {
-		b.In(last).Br(c.Copy(p.loop.Blocks...))
-		last, exitTest = c.Block(latch), f.Last(c.Block(latch))
+	hint := f.Unroll(f.Last(loop.Latch))
+	f.SetUnroll(f.Last(loop.Latch), ir.UnrollDefault)
+	last, exitTest := fast.header, ir.None
+	for i := range p.count {
+		b.In(last).Br(c.Copy(loop.Blocks...))
+		last, exitTest = c.Block(loop.Latch), f.Last(c.Block(loop.Latch))
 		f.Remove(exitTest)
-		c.Enter(header, latch)
+		if i < p.count-1 {
+			p.markNoWrap(f, c)
+		}
+		c.Enter(loop.Header, loop.Latch)
 	}
-	repeat := b.In(last).CondBr(p.canRepeat(b.In(last), ahead, c.Value(p.phi)), top, after)
+	wentOn := f.Bool(true)
+	if test.Tested == test.Phi {
+		if wentOn = f.Arg(exitTest, 0); f.Blocks(exitTest)[0] != loop.Header {
+			wentOn = b.In(last).Binary(ir.OpXor, wentOn, f.Bool(true))
+		}
+	}
+	after := f.NewBlock()
+	repeat := b.In(last).CondBr(test.canRepeat(b.In(last), ahead, c.Value(test.Phi), wentOn), fast.header, after)
+	f.SetUnroll(repeat, ir.UnrollNever)
 	f.Insert(exitTest, after, ir.None)
-	c.MovedBranch(latch, after)
-	for i, phi := range phis {
-		f.AddIncoming(fastPhis[i], c.Value(phi), last)
+	c.MovedBranch(loop.Latch, after)
+	fast.close(f, c, last)
+	for phi := range f.Phis(loop.Header) {
 		f.AddIncoming(phi, c.Value(phi), after)
 	}
-	if isCount(hint) { // else ptxas may go further
-		f.SetUnroll(repeat, ir.UnrollNever)
+	if isCount(hint) || p.count <= cost.UnrollNearCount { // else ptxas may unroll what is left
+		f.SetUnroll(f.Last(loop.Latch), ir.UnrollNever)
 	}
-	f.SetUnroll(f.Last(latch), ir.UnrollNever)
+}
+
+// markNoWrap notes on the latest copy of the counter's step that it stays short of the bound.
+func (p *runtimeUnroll) markNoWrap(f *ir.Body, c *edit.Cloner) {
+	counter := &p.counter
+	next := c.CopyOf(counter.Tested, p.loop.Header)
+	switch {
+	case counter.Tested == counter.Phi || counter.GoesOn == ir.NE || f.Op(next) != ir.OpAdd ||
+		analysis.OtherOperand(f, counter.Tested, counter.Phi) == ir.None:
+	case counter.GoesOn.IsSigned():
+		f.SetFlags(next, f.Flags(next)|ir.NSW)
+	case counter.Step.Offset >= 0:
+		f.SetFlags(next, f.Flags(next)|ir.NUW)
+	}
+}
+
+// repeatBody replaces the loop with one that has count copies of the body, each with all its exits.
+func (p *runtimeUnroll) repeatBody(f *ir.Body, c *edit.Cloner) {
+	loop := p.loop
+	f.SetUnroll(f.Last(loop.Latch), ir.UnrollDefault)
+	repeated := copyLoop(f, c, loop, p.count)
+	f.SetUnroll(f.Last(c.Block(loop.Latch)), ir.UnrollNever)
+	edit.Retarget(f, loop.Entry, loop.Header, repeated)
 }

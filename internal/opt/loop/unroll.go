@@ -19,10 +19,12 @@ const (
 
 type unroller struct {
 	simulation
-	plans   []unrollPlan
-	blocked []bool // by Loop.Index: a loop inside it is being unrolled
-	copied  int    // instructions, in all rounds on the function
-	room    int
+	slots    slotFinder
+	pinsSlot []bool // by Loop.Index
+	plans    []unrollPlan
+	blocked  []bool // by Loop.Index: a loop inside it is being unrolled
+	copied   int    // instructions, in all rounds on the function
+	room     int
 }
 
 type unrollPlan struct {
@@ -42,6 +44,7 @@ func Unroll(w *pass.Worker, f *ir.Body) bool {
 		u.copied = 0
 	}
 	u.reset(w, loops)
+	u.pinsSlot = u.slots.find(w, loops)
 	u.plans, u.blocked = u.plans[:0], dense.Reset(u.blocked, len(loops.All()))
 	u.room = limit.GrowingFunction - f.NumValues()
 	for loop := range loops.each {
@@ -66,9 +69,9 @@ func Unroll(w *pass.Worker, f *ir.Body) bool {
 
 // isWorthUnrolling simulates loop, and charges its copies to the function.
 func (u *unroller) isWorthUnrolling(loop *analysis.Loop) bool {
-	hint, length := u.f.Unroll(u.f.Last(u.loops.latch(loop))), u.loops.length(loop)
+	hint, length := u.f.Unroll(u.f.Last(loop.Latch)), u.loops.length(loop)
 	fits := func(o *outcome) bool {
-		allowed := allowedSize(loop, hint, o)
+		allowed := u.allowedSize(loop, hint, o)
 		return o.trips <= 1 || o.size <= allowed && o.trips*length <= unrollSlack*allowed
 	}
 	if hint == ir.UnrollNever || !u.loops.all(loop, analysis.IsCopyable) || !u.run(loop, fits) {
@@ -83,13 +86,13 @@ func (u *unroller) isWorthUnrolling(loop *analysis.Loop) bool {
 }
 
 // allowedSize returns how large loop may become, given what its simulation has shown so far.
-func allowedSize(loop *analysis.Loop, hint ir.Unroll, o *outcome) int {
+func (u *unroller) allowedSize(loop *analysis.Loop, hint ir.Unroll, o *outcome) int {
 	switch {
 	case isCount(hint) && o.trips > int(hint)+1: // it is left to UnrollRuntime; the last trip may only test
 		return 0
 	case hint != ir.UnrollDefault:
 		return cost.UnrollAsked
-	case o.indexesSlot:
+	case u.pinsSlot[loop.Index]:
 		return cost.UnrollForSlot
 	case loop.IsInnermost, o.steersInner:
 		return cost.Unroll
@@ -97,19 +100,9 @@ func allowedSize(loop *analysis.Loop, hint ir.Unroll, o *outcome) int {
 	return 0
 }
 
-// length returns the number of instructions in loop, with a phi or a switch counted by its width.
-func (l *forest) length(loop *analysis.Loop) (n int) {
-	for _, b := range loop.Blocks {
-		for v := range l.f.Instrs(b) {
-			n += 1 + l.f.NumArgs(v)/4
-		}
-	}
-	return n
-}
-
 func (u *unroller) unroll(c *edit.Cloner, plan unrollPlan) {
-	f, header, latch := u.f, plan.loop.Header, u.loops.latch(plan.loop)
-	pred := u.loops.preheader(plan.loop)
+	f, header, latch := u.f, plan.loop.Header, plan.loop.Latch
+	pred := plan.loop.Entry
 	from, decisions := pred, plan.decisions
 	f.SetUnroll(f.Last(latch), ir.UnrollDefault)
 	for trip := range plan.trips {

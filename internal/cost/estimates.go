@@ -1,0 +1,249 @@
+package cost
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx"
+)
+
+// Estimates is a snapshot of what a function asks of the register file. It guides choices, and proves nothing.
+type Estimates struct {
+	f        *ir.Body
+	revision ir.Revision
+	layout   *datalayout.Layout
+	loops    *analysis.Loops
+
+	spread  []spread // by Value
+	place   []int32  // by Value: its place in the order of the loops
+	lastUse []int32  // by Value
+	ends    []int32  // by Block: the place of its terminator
+	live    []int32  // by place
+	inLoop  []int32  // by Loop.Index: the most registers that are live in it
+	depths  []int    // by Loop.Index: the depth of its deepest inner loop
+	most    int32
+	deepest int
+}
+
+// A spread says between what a value differs.
+type spread uint8
+
+const (
+	perLaunch    spread = iota // ptxas keeps it in a uniform register, of which a warp has one set
+	perIteration               // the threads of a warp agree on it
+	perThread
+)
+
+// Estimate returns the estimates for f, which it computes only if f has changed.
+func Estimate(w *pass.Worker, f *ir.Body) *Estimates {
+	e := pass.State[Estimates](w)
+	if e.f != f || e.revision != f.Revision() {
+		e.f, e.revision, e.layout, e.loops = f, f.Revision(), w.Layout, w.Loops(f)
+		e.findSpreads()
+		e.findLiveRanges()
+		e.sumLiveRanges()
+	}
+	return e
+}
+
+// IsUniform reports whether v is likely the same in all threads of a warp, so that a branch on it splits none.
+func (e *Estimates) IsUniform(v ir.Value) bool {
+	return int(v) < len(e.spread) && e.spread[v] < perThread
+}
+
+// IsFree reports whether the integer or pointer v is likely to take none of a thread's own registers.
+func (e *Estimates) IsFree(v ir.Value) bool {
+	return int(v) < len(e.spread) && e.spread[v] == perLaunch
+}
+
+// Pressure returns the most registers that are live at once in loop or, if that is nil, in the function.
+func (e *Estimates) Pressure(loop *analysis.Loop) int {
+	if loop == nil {
+		return int(e.most)
+	}
+	return int(e.inLoop[loop.Index])
+}
+
+// Spare returns how many more registers loop may take. One of the deepest nests may cost the kernel some occupancy.
+// Any other runs too seldom for that, and gets what is left of the function's peak.
+func (e *Estimates) Spare(loop *analysis.Loop) int {
+	ceiling := max(e.Pressure(nil)+ReservedRegisters, FullOccupancyRegisters)
+	if e.depths[loop.Index] == e.deepest {
+		ceiling = max(ceiling+ceiling/4, FreeRegisters)
+	}
+	return min(ceiling, registerLimit(e.f.Owner())) - ReservedRegisters - e.Pressure(loop)
+}
+
+// HoldingCost returns the cost, for each iteration, of holding one more register throughout loop.
+func (e *Estimates) HoldingCost(loop *analysis.Loop) int {
+	if e.Pressure(loop)+ReservedRegisters > FullOccupancyRegisters {
+		return HoldScarce
+	}
+	return HoldPlentiful
+}
+
+// Hold notes that n more registers are held throughout loop.
+func (e *Estimates) Hold(loop *analysis.Loop, n int) { e.inLoop[loop.Index] += int32(n) }
+
+// Registers returns how many of a thread's registers v takes.
+func (e *Estimates) Registers(v ir.Value) int {
+	t := e.f.Type(v)
+	switch {
+	case e.IsFree(v) && !t.Scalar().IsFloat() || t == ir.I1 || !t.IsSized():
+		return 0
+	case t.IsPointer():
+		return AddressBits(t.Space(), e.layout.Bits(t)) / WordBits
+	}
+	return RegistersFor(e.layout.StoreSize(t))
+}
+
+// RegistersFor returns how many registers hold that many bytes.
+func RegistersFor(bytes uint64) int { return int(min(8*bytes+WordBits-1, 1<<20) / WordBits) }
+
+// registerLimit returns how many registers the launch bounds of g leave each thread.
+func registerLimit(g *ir.Global) int {
+	const perThread, perProcessor = 255, 1 << 16
+	product := func(key string) int {
+		list, _ := g.Property(key)
+		n := 1
+		for field := range strings.SplitSeq(list, ",") {
+			factor, _ := strconv.ParseUint(strings.TrimSpace(field), 10, 12)
+			n = min(n*max(int(factor), 1), perProcessor)
+		}
+		return n
+	}
+	limit := min(perThread, perProcessor/(max(product("nvvm.maxntid"), product("nvvm.reqntid"))*product("nvvm.minctasm")))
+	if asked := product("nvvm.maxnreg"); asked > 1 {
+		return min(limit, asked)
+	}
+	return limit
+}
+
+// findSpreads follows data only. The second round carries it round loops.
+func (e *Estimates) findSpreads() {
+	f := e.f
+	e.spread = dense.Reset(e.spread, f.NumValues())
+	if !f.Owner().Attrs().Has(ir.Kernel) {
+		for i := range f.NumParams() {
+			e.spread[f.Param(i)] = perThread
+		}
+	}
+	for range 1 + min(len(e.loops.All()), 1) {
+		for _, b := range e.loops.Order() {
+			for v := range f.Instrs(b) {
+				if e.spread[v] != perThread {
+					e.spread[v] = e.spreadOf(v)
+				}
+			}
+		}
+	}
+}
+
+func (e *Estimates) spreadOf(v ir.Value) spread {
+	f, widest := e.f, perLaunch
+	for _, arg := range f.Args(v) {
+		widest = max(widest, e.spread[arg])
+	}
+	switch op := f.Op(v); {
+	case widest == perThread || op < ir.OpPhi:
+	case op == ir.OpPhi:
+		if loop := e.loops.Of(f.BlockOf(v)); loop == nil || loop.Header != f.BlockOf(v) {
+			return perThread
+		}
+		return perIteration
+	case op == ir.OpLoad:
+		if space := f.Type(f.Arg(v, 0)).Space(); space != nvptx.Param && space != nvptx.Const {
+			return perIteration
+		}
+	case op == ir.OpIntrinsic && (f.NumArgs(v) == 0 && IsLaunchShape(f, v) || f.NumArgs(v) > 0 && f.Effects(v) == 0):
+	case op == ir.OpAlloca || op > ir.OpLoad && op <= ir.OpAsm:
+		return perThread
+	}
+	return widest
+}
+
+// IsLaunchShape reports whether v reads the size of the grid or of a block, or the place of the block.
+func IsLaunchShape(f *ir.Body, v ir.Value) bool {
+	return IsGridSize(f, v) || readsRegister(f, v, "ntid.") || readsRegister(f, v, "ctaid.")
+}
+
+// IsGridSize reports whether v reads the number of blocks.
+func IsGridSize(f *ir.Body, v ir.Value) bool { return readsRegister(f, v, "nctaid.") }
+
+func readsRegister(f *ir.Body, v ir.Value, name string) bool {
+	if f.Op(v) != ir.OpIntrinsic {
+		return false
+	}
+	register, ok := strings.CutPrefix(f.Site(v).Name, "llvm.nvvm.read.ptx.sreg.")
+	return ok && strings.HasPrefix(register, name)
+}
+
+// findLiveRanges takes a value to be live from its place to its last use, or to the end of the loops around that use.
+// Unlike exact liveness, this takes linear time.
+func (e *Estimates) findLiveRanges() {
+	f, place := e.f, int32(0)
+	e.place, e.lastUse = dense.Reset(e.place, f.NumValues()), dense.Reset(e.lastUse, f.NumValues())
+	e.ends = dense.Reset(e.ends, f.NumBlocks())
+	for _, b := range e.loops.Order() {
+		for v := range f.Instrs(b) {
+			place++
+			e.place[v] = place
+		}
+		e.ends[b] = place
+	}
+	e.live = dense.Reset(e.live, int(place)+1)
+	for _, b := range e.loops.Order() {
+		for v := range f.Instrs(b) {
+			for i, arg := range f.Args(v) {
+				if e.place[arg] != 0 {
+					e.lastUse[arg] = max(e.lastUse[arg], e.liveUntil(arg, analysis.UseSite(f, v, i)))
+				}
+			}
+		}
+	}
+}
+
+func (e *Estimates) liveUntil(v, user ir.Value) int32 {
+	const deepest = 8 // keeps it linear
+	until, loop := e.place[user], e.loops.Of(e.f.BlockOf(user))
+	for depth := 0; loop != nil && depth < deepest && !e.loops.Contains(loop, e.f.BlockOf(v)); depth++ {
+		until, loop = e.ends[loop.Blocks[len(loop.Blocks)-1]], loop.Parent
+	}
+	return until
+}
+
+func (e *Estimates) sumLiveRanges() {
+	for v, until := range e.lastUse {
+		if from := e.place[v]; from < until {
+			n := int32(e.Registers(ir.Value(v)))
+			e.live[from] += n
+			e.live[until] -= n
+		}
+	}
+	e.inLoop, e.most = dense.Reset(e.inLoop, len(e.loops.All())), 0
+	var place, live int32
+	for _, b := range e.loops.Order() {
+		var most int32
+		for ; place <= e.ends[b]; place++ {
+			live += e.live[place]
+			most = max(most, live)
+		}
+		if loop := e.loops.Of(b); loop != nil {
+			e.inLoop[loop.Index] = max(e.inLoop[loop.Index], most)
+		}
+		e.most = max(e.most, most)
+	}
+	e.depths, e.deepest = dense.Reset(e.depths, len(e.loops.All())), 0
+	for i, loop := range e.loops.All() {
+		e.depths[i], e.deepest = max(e.depths[i], loop.Depth), max(e.deepest, loop.Depth)
+		if loop.Parent != nil {
+			e.depths[loop.Parent.Index] = max(e.depths[loop.Parent.Index], e.depths[i])
+			e.inLoop[loop.Parent.Index] = max(e.inLoop[loop.Parent.Index], e.inLoop[i])
+		}
+	}
+}

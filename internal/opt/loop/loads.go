@@ -1,0 +1,109 @@
+package loop
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/cost"
+	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
+)
+
+// maxSlice bounds the instructions that are followed back from an address or a condition.
+const maxSlice = 48
+
+// independentLoads yields the loads of loop that need not wait for the iteration before: the loop does not write what
+// they read, and their addresses come from induction variables, perhaps by way of other such loads.
+func (l *forest) independentLoads(w *pass.Worker, loop *analysis.Loop) iter.Seq[ir.Value] {
+	return func(yield func(ir.Value) bool) {
+		for _, b := range loop.Blocks {
+			for v := range l.f.Instrs(b) {
+				steps := maxSlice
+				if l.f.Op(v) == ir.OpLoad && l.f.IsPlain(v) && l.followsCounters(loop, l.f.Arg(v, 0), true, &steps) &&
+					l.isUnchangedIn(w, loop, v) && !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// isUnchangedIn reports whether no iteration of loop writes what load reads in any.
+func (l *forest) isUnchangedIn(w *pass.Worker, loop *analysis.Loop, load ir.Value) bool {
+	if l.f.Flags(load).Has(ir.Invariant) {
+		return true
+	}
+	if l.alias == nil {
+		l.alias = w.Alias(l.f)
+	}
+	if l.writesOf != loop {
+		l.writesOf, l.writes = loop, l.writes[:0]
+		l.all(loop, func(f *ir.Body, v ir.Value) bool {
+			if f.Effects(v)&ir.Writes != 0 {
+				l.writes = append(l.writes, v)
+			}
+			return true
+		})
+	}
+	loc := l.alias.AcrossIterations(l.alias.Location(load), l.cfg, loop.Header)
+	loc.Size = analysis.AnySize
+	return l.alias.IsConstant(loc.Ptr) ||
+		len(l.writes) <= maxSlice && !slices.ContainsFunc(l.writes, func(v ir.Value) bool { return l.alias.MayWrite(v, loc) })
+}
+
+// followsCounters reports whether v is computed, without effects, from invariants and the induction variables of loop.
+func (l *forest) followsCounters(loop *analysis.Loop, v ir.Value, throughLoads bool, steps *int) bool {
+	f := l.f
+	if !l.defines(loop, v) {
+		return true
+	}
+	switch *steps--; {
+	case *steps < 0:
+		return false
+	case f.Op(v) == ir.OpPhi:
+		return l.evolution.IsInduction(loop, v)
+	case f.Op(v) == ir.OpLoad && throughLoads:
+	case f.Effects(v) != 0 || f.Op(v) == ir.OpAlloca || f.Op(v) == ir.OpFreeze:
+		return false
+	}
+	return !slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return !l.followsCounters(loop, arg, throughLoads, steps) })
+}
+
+// runsLong reports whether nothing suggests that loop ends after a few iterations.
+func (l *forest) runsLong(loop *analysis.Loop, c *analysis.Counter) bool {
+	_, isShort := l.evolution.Trips(loop, c, cost.TypicalTrips)
+	return !isShort && !l.stridesOverGrid(c) && !l.isRemainder(loop)
+}
+
+// isRemainder reports whether loop takes up a counter where an earlier loop, likely its unrolled copy, left it.
+func (l *forest) isRemainder(loop *analysis.Loop) bool {
+	f := l.f
+	for phi := range f.Phis(loop.Header) {
+		start := f.Incoming(phi, loop.Entry)
+		if f.Op(start) == ir.OpPhi && l.evolution.IsInduction(loop, phi) && slices.ContainsFunc(f.Args(start), func(v ir.Value) bool {
+			home := l.Of(f.BlockOf(v))
+			return home != nil && !l.Contains(home, loop.Header)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// stridesOverGrid reports whether the step of c depends on the size of the grid. Such a loop mostly runs once.
+func (l *forest) stridesOverGrid(c *analysis.Counter) bool {
+	for atom := range c.Step.Atoms {
+		if l.usesGridSize(atom.Value(), 4) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *forest) usesGridSize(v ir.Value, depth int) bool {
+	if op := l.f.Op(v); depth == 0 || !op.IsArithmetic() && !op.IsConversion() {
+		return cost.IsGridSize(l.f, v)
+	}
+	return slices.ContainsFunc(l.f.Args(v), func(arg ir.Value) bool { return l.usesGridSize(arg, depth-1) })
+}
