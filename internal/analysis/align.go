@@ -36,114 +36,99 @@ func (c Congruence) union(d Congruence) Congruence {
 	return congruence(modulus, uint64(c.Offset))
 }
 
-// Alignments knows the low bits of each pointer, from the alignment of its object and the [Facts] of its offsets.
-// It walks the function only at the first question that needs it.
-type Alignments struct {
-	f      *ir.Body
-	layout *datalayout.Layout
-	cache  *Cache
-	facts  Facts
-	known  []Congruence // by Value; empty until the walk
+// TrackPointers makes a learn the low bits of pointers too, until the next Reset. They follow from the alignment of
+// objects and parameters, from assumptions, and from the known bits of offsets.
+func (a *Facts) TrackPointers(layout *datalayout.Layout) {
+	a.layout, a.addresses = layout, dense.Reset(a.addresses, a.f.NumValues())
 }
 
-// Reset starts on f, whose control flow must stay as it is.
-func (a *Alignments) Reset(f *ir.Body, layout *datalayout.Layout, cache *Cache) {
-	a.f, a.layout, a.cache, a.known = f, layout, cache, a.known[:0]
+// Address returns what is known of the low bits of ptr.
+func (a *Facts) Address(ptr ir.Value) Congruence {
+	base, offset := BaseOffset(a.f, ptr) // an assumption about base may be newer than ptr
+	return a.address(base).plus(congruence(MaxAlign, uint64(offset)))
 }
 
-// Of returns what is known of ptr. It may know nothing if the modulus would be at most have.
-func (a *Alignments) Of(ptr ir.Value, have uint64) Congruence {
-	objects := ObjectsOf(a.f, ptr)
-	isPoor := func(object ir.Value) bool { return a.rootAlign(object) <= have }
-	if len(objects.All()) == 0 || slices.ContainsFunc(objects.All(), isPoor) {
-		return congruence(1, 0)
+func (a *Facts) hasAddress(v ir.Value) bool {
+	return int(v) < len(a.addresses) && a.addresses[v].Modulus != 0
+}
+
+func (a *Facts) address(ptr ir.Value) Congruence {
+	if a.hasAddress(ptr) {
+		return a.addresses[ptr]
 	}
-	if len(a.known) == 0 {
-		a.compute()
-	}
-	return a.of(ptr)
+	return congruence(rootAlign(a.layout, a.f, ptr), 0)
 }
 
-func (a *Alignments) compute() {
-	f := a.f
-	a.known = dense.Reset(a.known, f.NumValues())
-	a.facts.Reset(f)
-	for _, b := range a.cache.CFG(f).Order() {
-		for v := range f.Instrs(b) {
-			if a.facts.Learn(v); f.Type(v).IsPointer() {
-				a.known[v] = a.derive(v)
-			}
-		}
-	}
+func (a *Facts) setAddress(v ir.Value, c Congruence) {
+	a.addresses = dense.Extend(a.addresses, a.f.NumValues())
+	a.addresses[v] = c
 }
 
-func (a *Alignments) isKnown(v ir.Value) bool {
-	return int(v) < len(a.known) && a.known[v].Modulus != 0
-}
-
-func (a *Alignments) of(ptr ir.Value) Congruence {
-	if a.isKnown(ptr) {
-		return a.known[ptr]
-	}
-	return congruence(a.rootAlign(ptr), 0)
-}
-
-func (a *Alignments) ofInteger(n ir.Value) Congruence {
+func (a *Facts) lowBitsOf(n ir.Value) Congruence {
 	if !Tracks(a.f.Type(n)) {
 		return congruence(1, 0)
 	}
-	k := a.facts.Of(n)
+	k := a.Of(n)
 	return congruence(datalayout.AlignAt(MaxAlign, ^(k.Zero()|k.One())), k.One())
 }
 
-func (a *Alignments) derive(v ir.Value) Congruence {
+func (a *Facts) deriveAddress(v ir.Value) Congruence {
 	switch f := a.f; f.Op(v) {
 	case ir.OpPtrAdd:
-		return a.of(f.Arg(v, 0)).plus(a.ofInteger(f.Arg(v, 1)))
+		return a.address(f.Arg(v, 0)).plus(a.lowBitsOf(f.Arg(v, 1)))
 	case ir.OpAddrSpaceCast:
-		return a.of(f.Arg(v, 0))
+		return a.address(f.Arg(v, 0))
+	case ir.OpIntToPtr:
+		return a.lowBitsOf(f.Arg(v, 0))
 	case ir.OpSelect:
-		return a.of(f.Arg(v, 1)).union(a.of(f.Arg(v, 2)))
+		return a.address(f.Arg(v, 1)).union(a.address(f.Arg(v, 2)))
 	case ir.OpPhi:
-		return a.ofPhi(v)
+		return a.addressOfPhi(v)
 	}
-	return a.of(v)
+	return a.address(v)
 }
 
-// ofPhi takes an operand that comes round a loop to be phi plus some steps, and keeps the bits that no step changes.
-func (a *Alignments) ofPhi(phi ir.Value) Congruence {
+// addressOfPhi takes an operand that comes round a loop to be phi plus some steps, and keeps the bits that no step changes.
+func (a *Facts) addressOfPhi(phi ir.Value) Congruence {
 	f, modulus := a.f, uint64(MaxAlign)
 	var start Congruence
 	for _, ptr := range f.Args(phi) {
 		step := congruence(MaxAlign, 0)
-		for n := 0; n < maxSteps && f.Op(ptr) == ir.OpPtrAdd && !a.isKnown(ptr); n++ {
-			ptr, step = f.Arg(ptr, 0), step.plus(a.ofInteger(f.Arg(ptr, 1)))
+		for n := 0; n < maxSteps && f.Op(ptr) == ir.OpPtrAdd && !a.hasAddress(ptr); n++ {
+			ptr, step = f.Arg(ptr, 0), step.plus(a.lowBitsOf(f.Arg(ptr, 1)))
 		}
 		if ptr == phi {
 			modulus = min(modulus, step.Align())
 		} else {
-			start = start.union(a.of(ptr).plus(step))
+			start = start.union(a.address(ptr).plus(step))
 		}
 	}
 	return congruence(min(modulus, uint64(start.Modulus)), uint64(start.Offset))
 }
 
 // rootAlign returns the alignment that v has by itself, or 0.
-func (a *Alignments) rootAlign(v ir.Value) uint64 {
-	switch f := a.f; f.Op(v) {
+func rootAlign(layout *datalayout.Layout, f *ir.Body, v ir.Value) uint64 {
+	switch f.Op(v) {
 	case ir.OpAlloca:
 		return f.Align(v)
 	case ir.OpCall:
+		if callee := f.Callee(v); callee != nil {
+			return max(f.Site(v).Result.Align, callee.Result().Align)
+		}
 		return f.Site(v).Result.Align
+	case ir.OpLoad:
+		if meta := f.Meta(v); meta != nil {
+			return meta.Pointer.Align
+		}
 	case ir.OpParam:
 		param := f.Owner().Param(f.Index(v))
 		if param.Attrs.Has(ir.ByVal) { // it lies in its slot, which the calling convention aligns
-			return cmp.Or(param.StackAlign, max(param.Align, a.layout.Align(param.Pointee)))
+			return cmp.Or(param.StackAlign, max(param.Align, layout.Align(param.Pointee)))
 		}
 		return param.Align
 	case ir.OpGlobal:
 		if g := f.Global(v); g.Kind() == ir.Variable && g.IsDefined() && !g.Linkage().IsInterposable() {
-			return VariableAlign(a.layout, g)
+			return VariableAlign(layout, g)
 		}
 		return f.Global(v).Align()
 	}
@@ -162,4 +147,33 @@ func VariableAlign(layout *datalayout.Layout, g *ir.Global) uint64 {
 	default:
 		return layout.PreferredAlign(t)
 	}
+}
+
+// Alignments is [Facts.Address] for a pass that asks about few pointers. It walks the function only at the first
+// question that needs it.
+type Alignments struct {
+	f      *ir.Body
+	layout *datalayout.Layout
+	cache  *Cache
+	facts  Facts
+	walked bool
+}
+
+// Reset starts on f, whose control flow must stay as it is.
+func (a *Alignments) Reset(f *ir.Body, layout *datalayout.Layout, cache *Cache) {
+	a.f, a.layout, a.cache, a.walked = f, layout, cache, false
+}
+
+// Of returns what is known of ptr. It may know nothing if the modulus would be at most have.
+func (a *Alignments) Of(ptr ir.Value, have uint64) Congruence {
+	objects := ObjectsOf(a.f, ptr)
+	isPoor := func(object ir.Value) bool { return rootAlign(a.layout, a.f, object) <= have }
+	if len(objects.All()) == 0 || slices.ContainsFunc(objects.All(), isPoor) {
+		return congruence(1, 0)
+	}
+	if !a.walked {
+		a.facts.LearnAll(a.f, a.layout, a.cache.CFG(a.f))
+		a.walked = true
+	}
+	return a.facts.Address(ptr)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -15,8 +16,9 @@ type Facts struct {
 	known   []Fact
 	learned []bool
 
-	addresses []residue // by Value, for pointers
-	assumed   []assumed // each dominates the next
+	layout    *datalayout.Layout // nil unless pointers are tracked
+	addresses []Congruence       // by Value
+	assumed   []assumed          // each dominates the next
 }
 
 // Tracks reports whether values of type t have facts.
@@ -25,7 +27,7 @@ func Tracks(t ir.Type) bool { return t.IsInt() && t.Bits() <= 64 }
 // Reset forgets everything, and turns to f.
 func (a *Facts) Reset(f *ir.Body) {
 	a.f, a.learned, a.assumed = f, dense.Reset(a.learned, f.NumValues()), a.assumed[:0]
-	a.addresses = dense.Reset(a.addresses, f.NumValues())
+	a.layout = nil
 	a.learnParams()
 }
 
@@ -46,8 +48,19 @@ func (a *Facts) hasLearned(v ir.Value) bool { return int(v) < len(a.learned) && 
 func (a *Facts) Learn(v ir.Value) {
 	if t := a.f.Type(v); Tracks(t) {
 		a.set(v, a.derive(v, t.Bits()).tightened())
-	} else if t.IsPointer() {
+	} else if a.layout != nil && t.IsPointer() {
 		a.setAddress(v, a.deriveAddress(v))
+	}
+}
+
+// LearnAll learns the integers and the pointers of all of f, for a pass that changes neither.
+func (a *Facts) LearnAll(f *ir.Body, layout *datalayout.Layout, cfg *ir.CFG) {
+	a.Reset(f)
+	a.TrackPointers(layout)
+	for _, b := range cfg.Order() {
+		for v := range f.Instrs(b) {
+			a.Learn(v)
+		}
 	}
 }
 

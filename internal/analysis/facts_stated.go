@@ -17,7 +17,7 @@ type assumed struct {
 	subject ir.Value
 	block   ir.Block
 	fact    Fact
-	address residue
+	address Congruence
 }
 
 func (a *Facts) learnParams() {
@@ -26,8 +26,6 @@ func (a *Facts) learnParams() {
 		v, param := f.Param(i), f.Owner().Param(i)
 		if Tracks(f.Type(v)) && param.Range.IsKnown() {
 			a.set(v, Unknown(f.Type(v).Bits()).inRange(param.Range).tightened())
-		} else if param.StackAlign == 0 { // which would decide where a byval parameter lies
-			a.addresses[v] = alignedTo(param.Align)
 		}
 	}
 }
@@ -83,11 +81,11 @@ func (a *Facts) Assume(v ir.Value) (subject ir.Value) {
 func (a *Facts) assumeAligned(v ir.Value) (subject ir.Value) {
 	f, meta := a.f, a.f.Meta(v)
 	base, offset := BaseOffset(f, f.Arg(v, 0))
-	if meta == nil || f.Op(base).IsConstant() {
+	if meta == nil || a.layout == nil || f.Op(base).IsConstant() {
 		return ir.None
 	}
-	stated, had := alignedTo(meta.Pointer.Align).plus(exactResidue(-offset)), a.address(base)
-	if stated.known <= had.known {
+	stated, had := congruence(meta.Pointer.Align, uint64(-offset)), a.address(base)
+	if stated.Modulus <= had.Modulus {
 		return ir.None
 	}
 	a.assumed = append(a.assumed, assumed{subject: base, block: f.BlockOf(v), address: had})

@@ -10,11 +10,8 @@ import (
 // WordBits is the width at which a GPU computes. Wider integers take two instructions or, to divide, many more.
 const WordBits = 32
 
-// WidestAccess is the most bytes that one load or store moves on every GPU, and UsefulAlignment the most on any.
-const (
-	WidestAccess    = 16
-	UsefulAlignment = 32
-)
+// WidestAccess is the most bytes that one load or store can move on every GPU.
+const WidestAccess = 16
 
 // FitsRegister reports whether t surely fits one PTX register.
 func FitsRegister(t ir.Type) bool {

@@ -95,3 +95,6 @@ func Frequency(depth int) int {
 	const tripBits, deepest = 3, 4
 	return 1 << (tripBits * min(depth, deepest))
 }
+
+// ForwardedPhis is how many loads may become phis at one join. Each then holds a register on the paths that lead there.
+const ForwardedPhis = 16

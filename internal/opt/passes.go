@@ -53,6 +53,7 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},
 		{Name: "cse", Level: 3, Func: memory.CSE},
 
+		{Name: "split-fields", Level: 2, Try: sroa.SplitFields, Then: cleanUp},       // what is left may be a tiny array
 		{Name: "select-elements", Level: 2, Try: sroa.SelectElements, Then: cleanUp}, // if unrolling has left an index
 		{Name: "share-slots", Level: 2, Func: sroa.ShareSlots},                       // once no more slots can become registers
 		{Name: "drop-markers", Try: facts.DropMarkers, Then: afterMarkers},           // lowering does not know them

@@ -134,7 +134,7 @@ func (in *inliner) passArguments() {
 		arg := f.Arg(in.call, i)
 		if param := in.callee.Owner().Param(i); param.Attrs.Has(ir.ByVal) {
 			b := f.Before(in.call)
-			slot := edit.NewSlot(in.w, f, param.Pointee, param.Align)
+			slot := edit.NewSlot(in.w, f, param.Pointee, max(param.Align, param.StackAlign))
 			in.slots = append(in.slots, slot)
 			access := ir.Access{Align: f.Align(slot), SourceAlign: max(1, param.Align, f.Site(in.call).Param(i).Align)}
 			b.Memory(ir.OpMemCpy, ir.Void, access, 0, slot, arg, f.Const(layout.IntPtr(ir.Ptr), layout.Size(param.Pointee)))

@@ -13,8 +13,8 @@ import (
 // maxProbes bounds the earlier accesses that are tried for one address.
 const maxProbes = 16
 
-// An accessTable finds the loads and stores that an earlier one of the same address makes redundant. It must be shown
-// them in preorder of the dominator tree.
+// An accessTable finds the loads and stores that earlier ones make redundant. It must be shown them in preorder of the
+// dominator tree.
 type accessTable struct {
 	w      *pass.Worker
 	f      *ir.Body
@@ -22,13 +22,19 @@ type accessTable struct {
 	alias  *analysis.Alias
 	memory *analysis.MemorySSA // nil until it is needed
 
-	past    []pastAccess
-	buckets []int32 // by the hash of an address: its latest access, from 1
+	past      []pastAccess
+	buckets   []int32 // by the hash of an address: its latest access, from 1
+	isWritten []bool  // by Value: it is the base of an address that something writes to
+	newPhis   []uint8 // by Block
+	incoming  []ir.Value
 }
 
+// A pastAccess says that ptr held value just after instr, which may be gone since.
 type pastAccess struct {
-	instr ir.Value
-	older int32 // the next in its bucket
+	instr, ptr, value ir.Value
+	block             ir.Block
+	older             int32 // the next in its bucket
+	class             string
 
 	// The location was last found unchanged in this block and version, so a walk from further down can stop there.
 	checkedIn ir.Block
@@ -38,6 +44,16 @@ type pastAccess struct {
 func (t *accessTable) reset(w *pass.Worker, f *ir.Body, cfg *ir.CFG) {
 	t.w, t.f, t.cfg, t.alias, t.memory, t.past = w, f, cfg, w.Alias(f), nil, t.past[:0]
 	t.buckets = dense.Reset(t.buckets, 1<<bits.Len(uint(f.NumValues()/2)))
+	t.isWritten, t.newPhis = dense.Reset(t.isWritten, f.NumValues()), dense.Reset(t.newPhis, f.NumBlocks())
+	for v := range f.AllInstrs() {
+		if isPlainWrite(f, v) {
+			t.isWritten[t.alias.Address(f.Arg(v, 0)).Base] = true
+		}
+	}
+}
+
+func isPlainWrite(f *ir.Body, v ir.Value) bool {
+	return (f.Op(v) == ir.OpStore || analysis.IsBulk(f.Op(v))) && f.IsPlain(v)
 }
 
 func (t *accessTable) memorySSA() *analysis.MemorySSA {
@@ -47,30 +63,33 @@ func (t *accessTable) memorySSA() *analysis.MemorySSA {
 	return t.memory
 }
 
-// eliminate removes the plain access v and reports true if it is redundant, or else notes it.
+// eliminate removes the plain load or store v if it is redundant, and reports whether it did.
 func (t *accessTable) eliminate(v ir.Value) bool {
 	f := t.f
-	switch f.Op(v) {
-	case ir.OpLoad:
-		if earlier := t.available(v); earlier != ir.None {
-			if f.Op(earlier) == ir.OpLoad {
-				f.SetMeta(earlier, irmeta.Merge(f.Meta(earlier), f.Meta(v)))
-			}
-			f.Replace(v, f.Before(v).Convert(ir.OpBitcast, analysis.AccessedValue(f, earlier), f.Type(v)))
-			return true
-		}
-	case ir.OpStore:
+	if f.Op(v) == ir.OpStore {
 		if t.changesNothing(v) {
 			f.Remove(v)
 			return true
 		}
-	default:
+		t.note(v, f.Arg(v, 1))
 		return false
 	}
-	bucket := t.bucket(f.Arg(v, 0))
-	t.past = append(t.past, pastAccess{instr: v, older: *bucket})
+	if past := t.closest(v, f.BlockOf(v)); past != nil && t.isAvailable(past, v) {
+		f.Replace(v, t.reuse(past, v))
+		return true
+	}
+	value := t.forward(v)
+	t.note(v, value)
+	f.Replace(v, value)
+	return value != v
+}
+
+func (t *accessTable) note(v, value ir.Value) {
+	f, bucket := t.f, t.bucket(t.f.Arg(v, 0))
+	t.past = append(t.past, pastAccess{
+		instr: v, ptr: f.Arg(v, 0), value: value, block: f.BlockOf(v), older: *bucket, class: f.AliasClass(v),
+	})
 	*bucket = int32(len(t.past))
-	return false
 }
 
 func (t *accessTable) bucket(ptr ir.Value) *int32 {
@@ -81,11 +100,11 @@ func (t *accessTable) bucket(ptr ir.Value) *int32 {
 func (t *accessTable) closest(v ir.Value, b ir.Block) *pastAccess {
 	f, ptr := t.f, t.f.Arg(v, 0)
 	for i, probes := *t.bucket(ptr), 0; i != 0 && probes < maxProbes; i, probes = t.past[i-1].older, probes+1 {
-		earlier := t.past[i-1].instr
-		if distance, known := t.alias.Distance(f.Arg(earlier, 0), ptr); known && distance == 0 &&
-			t.cfg.Dominates(f.BlockOf(earlier), b) &&
-			isReinterpretable(analysis.AccessedType(f, earlier), analysis.AccessedType(f, v)) {
-			return &t.past[i-1]
+		past := &t.past[i-1]
+		past.value = f.Resolve(past.value)
+		if distance, known := t.alias.Distance(past.ptr, ptr); known && distance == 0 && t.cfg.Dominates(past.block, b) &&
+			isReinterpretable(f.Type(past.value), analysis.AccessedType(f, v)) {
+			return past
 		}
 	}
 	return nil
@@ -96,38 +115,40 @@ func isReinterpretable(from, to ir.Type) bool {
 	return from == to || from.Bits() != 0 && from.Bits() == to.Bits()
 }
 
-// available returns an earlier access that has the value which load would find, or None.
-func (t *accessTable) available(load ir.Value) ir.Value {
-	f, b := t.f, t.f.BlockOf(load)
-	past := t.closest(load, b)
-	if past == nil {
-		return ir.None
+// isAvailable reports whether load would find the value that past had.
+func (t *accessTable) isAvailable(past *pastAccess, load ir.Value) bool {
+	if t.f.Flags(load).Has(ir.Invariant) {
+		return true
 	}
-	if f.Flags(load).Has(ir.Invariant) {
-		return past.instr
-	}
-	memory := t.memorySSA()
-	since, loc := memory.After(past.instr), t.alias.Location(load)
+	memory, loc, b := t.memorySSA(), t.alias.Location(load), t.f.BlockOf(load)
 	// What the class or the scopes of one load rule out may still change another.
-	isAlike := loc.Class == f.AliasClass(past.instr) && loc.Scopes == nil
+	since, isAlike := memory.After(past.instr), loc.Class == past.class && loc.Scopes == nil
 	if isAlike && past.checkedIn != ir.NoBlock && t.cfg.Dominates(past.checkedIn, b) {
 		since = past.checkedAt
 	}
 	if !memory.IsUnchanged(loc, since, memory.Before(load)) {
-		return ir.None
+		return false
 	}
 	if isAlike {
 		past.checkedIn, past.checkedAt = b, memory.Before(load)
 	}
-	return past.instr
+	return true
+}
+
+// reuse returns the value of past in the type of load. An earlier load keeps only the metadata that both have.
+func (t *accessTable) reuse(past *pastAccess, load ir.Value) ir.Value {
+	f := t.f
+	if past.value == past.instr {
+		f.SetMeta(past.value, irmeta.Merge(f.Meta(past.value), f.Meta(load)))
+	}
+	return f.Before(load).Convert(ir.OpBitcast, past.value, f.Type(load))
 }
 
 // changesNothing reports whether memory already holds what store writes.
 func (t *accessTable) changesNothing(store ir.Value) bool {
 	f := t.f
 	past := t.closest(store, f.BlockOf(store))
-	if past == nil || analysis.AccessedValue(f, past.instr) != f.Arg(store, 1) ||
-		f.AliasClass(past.instr) != f.AliasClass(store) {
+	if past == nil || past.value != f.Arg(store, 1) || past.class != f.AliasClass(store) {
 		return false
 	}
 	loc, memory := t.alias.Location(store), t.memorySSA()

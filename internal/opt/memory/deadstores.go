@@ -41,7 +41,7 @@ func RemoveDeadStores(w *pass.Worker, f *ir.Body) (changed bool) {
 	return changed
 }
 
-// A killer is an instruction after which the old contents of some bytes are of no use: a store, a memset, or an
+// A killer is an instruction after which the old contents of some bytes are of no use: a plain write, or an
 // alloca, which stands for a marker of its lifetime or the return.
 type killer = ir.Value
 
@@ -55,10 +55,6 @@ type storeSweeper struct {
 	killers []killer   // those that are sure to come, and with no read of their bytes before them
 	atStart [][2]int32 // by Block: its killers, as a span of saved; empty until the block is done
 	saved   []killer
-}
-
-func isPlainWrite(f *ir.Body, v ir.Value) bool {
-	return (f.Op(v) == ir.OpStore || f.Op(v) == ir.OpMemSet) && f.IsPlain(v)
 }
 
 // survey finds the stack slots, and reports whether any store could be dead.
@@ -112,6 +108,7 @@ func (s *storeSweeper) isDead(v ir.Value) bool {
 		if loc.Size != analysis.AnySize && !f.Type(f.Arg(v, 1)).IsAggregate() {
 			s.addKiller(v)
 		}
+		s.noteReads(v)
 	case analysis.IsLifetime(f, v):
 		if slot := f.Arg(v, 0); analysis.IsStaticAlloca(f, slot) && !slices.Contains(s.killers, slot) {
 			s.addKiller(slot)
@@ -119,10 +116,18 @@ func (s *storeSweeper) isDead(v ir.Value) bool {
 	case len(s.killers) == 0:
 	case analysis.MayHalt(f, v), f.Effects(v)&(ir.Writes|ir.Reads) == ir.Writes:
 		s.killers = s.killers[:0]
-	case f.Effects(v)&ir.Reads != 0:
-		s.killers = slices.DeleteFunc(s.killers, func(k killer) bool { return s.alias.MayRead(v, s.killed(k)) })
+	default:
+		s.noteReads(v)
 	}
 	return false
+}
+
+func (s *storeSweeper) noteReads(v ir.Value) {
+	f := s.f
+	if f.Effects(v)&ir.Reads == 0 || f.Op(v) == ir.OpLoad && f.IsPlain(v) && s.alias.IsConstant(f.Arg(v, 0)) {
+		return
+	}
+	s.killers = slices.DeleteFunc(s.killers, func(k killer) bool { return s.alias.MayRead(v, s.killed(k)) })
 }
 
 func (s *storeSweeper) addKiller(k killer) {

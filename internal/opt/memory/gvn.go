@@ -55,9 +55,11 @@ func (n *gvn) visit(v ir.Value) {
 	if f.Op(v) != ir.OpPhi {
 		n.foldDecidedConditions(v)
 	}
-	if !f.Op(v).HasAccess() {
+	switch op := f.Op(v); {
+	case int(v) >= len(n.decided): // forwarding has just added it
+	case !op.HasAccess():
 		n.values.merge(v)
-	} else if f.IsPlain(v) && n.accesses.eliminate(v) {
+	case (op == ir.OpLoad || op == ir.OpStore) && f.IsPlain(v) && n.accesses.eliminate(v):
 		n.changed = true
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/ptxc/ptxc/internal/analysis"
-	"github.com/ptxc/ptxc/internal/cost"
 	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
@@ -56,7 +55,7 @@ func (s *simplifier) restateAssumption(v ir.Value) bool {
 	if !ok || f.Op(address) != ir.OpPtrToInt {
 		return false
 	}
-	known := min(bits.TrailingZeros64(^uint64(mask)), f.Type(low).Bits(), bits.TrailingZeros(cost.UsefulAlignment))
+	known := min(bits.TrailingZeros64(^uint64(mask)), f.Type(low).Bits(), bits.TrailingZeros(analysis.MaxAlign))
 	s.emit(intrinsic.AddPointerFact(s.b, f.Arg(address, 0), irmeta.Pointer{Align: 1 << known}))
 	return true
 }
@@ -64,7 +63,7 @@ func (s *simplifier) restateAssumption(v ir.Value) bool {
 // raiseAlignment gives the access v the alignment that its addresses are known to have.
 func (s *simplifier) raiseAlignment(v ir.Value) {
 	f := s.f
-	known := func(i int) uint64 { return min(s.facts.Alignment(f.Arg(v, i)), cost.UsefulAlignment) }
+	known := func(i int) uint64 { return s.facts.Address(f.Arg(v, i)).Align() }
 	access := f.Access(v)
 	if access.Align != 0 {
 		access.Align = max(access.Align, known(0))

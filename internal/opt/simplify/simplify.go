@@ -39,6 +39,7 @@ func RunLegal(w *pass.Worker, f *ir.Body) { pass.State[simplifier](w).run(w, f, 
 func (s *simplifier) run(w *pass.Worker, f *ir.Body, legal bool) {
 	s.w, s.f, s.folder, s.legal = w, f, fold.New(w.Layout, f), legal
 	s.facts.Reset(f)
+	s.facts.TrackPointers(w.Layout)
 	s.countUses()
 	s.cfg = w.CFG(f)
 	for _, b := range s.cfg.Order() {

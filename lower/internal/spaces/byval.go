@@ -99,7 +99,7 @@ func usesAllowedInPlace(target *nvptx.Target, g *ir.Global, attrs ir.Param) para
 }
 
 func copyToStack(w *pass.Worker, at ir.Builder, param ir.Value, attrs ir.Param) ir.Value {
-	f, align := at.Body(), max(attrs.Align, w.Layout.Align(attrs.Pointee))
+	f, align := at.Body(), max(attrs.Align, attrs.StackAlign, w.Layout.Align(attrs.Pointee))
 	access := ir.Access{Align: align, SourceAlign: align}
 	if attrs.StackAlign != 0 {
 		access.SourceAlign = attrs.StackAlign
