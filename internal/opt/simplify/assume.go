@@ -16,8 +16,9 @@ func (s *simplifier) statedFact(v ir.Value) {
 	case intrinsic.LifetimeStart, intrinsic.LifetimeEnd:
 		isUseful = f.Op(f.Arg(v, 0)) == ir.OpAlloca
 	case intrinsic.Assume:
-		// A condition that is passed in may be a comparison once the function is inlined.
-		isUseful = f.Op(f.Arg(v, 0)) == ir.OpParam || !s.restateAssumption(v) && s.assume(v)
+		// A condition that is passed in may be a comparison once the function is inlined. Below -O3, opt has already
+		// drawn its conclusions about integers, and llc would draw no more.
+		isUseful = f.Op(f.Arg(v, 0)) == ir.OpParam || !s.restateAssumption(v) && s.w.Level >= 3 && s.assume(v)
 	case intrinsic.AssumePointer:
 		isUseful = s.assume(v)
 	}
