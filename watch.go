@@ -76,14 +76,15 @@ func verify(f *ir.Body) error {
 
 // formerNames gives today's name for each that a release has taken in PrintAfter.
 var formerNames = map[string]string{
-	"split-allocas": "sroa",
-	"divide":        "divide-constant",
-	"divisions":     "divide-long",
-	"propagate":     "sccp",
-	"unroll-partly": "unroll-runtime",
-	"unroll":        "unroll-runtime",
-	"offsets":       "strength-reduce",
-	"strength":      "strength-reduce",
+	"split-allocas":  "sroa",
+	"divide":         "divide-constant",
+	"divisions":      "divide-long",
+	"propagate":      "sccp",
+	"unroll-partly":  "unroll-runtime",
+	"unroll":         "unroll-runtime",
+	"offsets":        "strength-reduce",
+	"strength":       "strength-reduce",
+	"guard-counters": "dead-globals",
 }
 
 func mustNamePass(name string, names []string) {

@@ -74,7 +74,6 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divide-words", Level: 2, Func: divide.Words},     // after divide-long, which leaves some
 		{Name: "divide-floats", Level: 2, Func: floats.Divisions(target)},
 		{Name: "dead-code", Func: facts.DropAll}, // and alias scopes, which the vectoriser has used
-		{Name: "guard-counters", Func: guardWrappingCounters},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},

@@ -34,6 +34,7 @@ func Write(u *pass.Unit, target *Target) (ptx []byte, kernels []string) {
 	texts, needs := make([][]byte, u.Module.NumIndices()), make([]isel.Needs, u.Module.NumIndices())
 	u.Each(functions, func(w *pass.Worker, g *ir.Global) {
 		b, isKernel := pass.State[backEnd](w), g.Attrs().Has(ir.Kernel)
+		errata.GuardCounters(w, g.Body())
 		needs[g.Index()] = b.selector.Select(selection, w, g.Body(), &b.code)
 		b.fixer.Fix(&b.code, errata.Context{SM: target.SM, IsKernel: isKernel, CallsMayDiverge: callsMayDiverge})
 		b.passes.Run(&b.code, u.Level > 0)

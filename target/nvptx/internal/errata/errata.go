@@ -24,6 +24,8 @@ type Fixer struct {
 	Context
 	f      *ptx.Func
 	defUse ptx.DefUse
+
+	searched, comparesShorts bool // the answer of comparesShortWithConstant, once it is known
 }
 
 // remedies gives, for each operation that ptxas may get wrong, the method that looks at instruction i.
@@ -41,7 +43,7 @@ var remedies = [...]func(x *Fixer, i int){
 
 // Fix applies the remedies to a list that is as selection left it.
 func (x *Fixer) Fix(f *ptx.Func, c Context) {
-	x.f, x.Context = f, c
+	x.f, x.Context, x.searched = f, c, false
 	x.defUse.Reset(f)
 	for i := range len(f.Instrs) {
 		if op := f.Instrs[i].Opcode[0]; int(op) < len(remedies) && remedies[op] != nil {

@@ -1,6 +1,10 @@
 package errata
 
-import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
+import (
+	"slices"
+
+	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
+)
 
 type opcode = ptx.Opcode
 
@@ -38,15 +42,32 @@ func (x *Fixer) shortNegation(i int) {
 	}
 }
 
-// shortExtremum computes a 16-bit minimum or maximum in 32 bits. From sm_90 on ptxas uses the instruction for pairs,
-// and answers a comparison of the result with the constant operand from the wrong half. Seen in 13.0 and driver 580.
+// shortExtremum computes a 16-bit minimum or maximum with a constant in 32 bits, if the result may be compared with a
+// constant. From sm_90 on ptxas uses the instruction for pairs, and answers that comparison from the wrong half.
+// Seen in 13.0 and driver 580.
 func (x *Fixer) shortExtremum(i int) {
 	in, operands := x.at(i)
-	if typ := in.Opcode[1]; x.SM >= 90 && (typ == ptx.S16 || typ == ptx.U16) {
+	typ := in.Opcode[1]
+	if x.SM < 90 || typ != ptx.S16 && typ != ptx.U16 {
+		return
+	}
+	if slices.ContainsFunc(operands, ptx.Operand.IsImmediate) && x.comparesShortWithConstant() {
 		x.f.Replace(i, func() {
 			x.inWord(opcode{in.Opcode[0], ptx.Reg32.Integer(typ == ptx.S16)}, operands[0], operands[1:]...)
 		})
 	}
+}
+
+func (x *Fixer) comparesShortWithConstant() bool {
+	if !x.searched {
+		x.searched = true
+		x.comparesShorts = slices.ContainsFunc(x.f.Instrs, func(in ptx.Instr) bool {
+			operands := x.f.Operands(&in)
+			return in.Opcode[0] == ptx.Setp && operands[1].Class == ptx.Reg16 &&
+				slices.ContainsFunc(operands, ptx.Operand.IsImmediate)
+		})
+	}
+	return x.comparesShorts
 }
 
 // inWord applies a 32-bit operation to 16-bit sources, and cuts the result down to d.
