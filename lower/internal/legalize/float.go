@@ -147,6 +147,12 @@ func (l *legalizer) toBFloat(v ir.Value) ir.Value {
 		upper := l.imm(ir.OpLShr, bits, 16)
 		rounded := l.imm(ir.OpLShr, l.add(l.imm(ir.OpAdd, bits, 0x7FFF), l.imm(ir.OpAnd, upper, 1)), 16)
 		return l.cast(l.zext(l.choose(l.isNaN(x), l.imm(ir.OpOr, upper, 0x40), rounded), ir.I16), ir.BFloat)
+	case from == ir.Double && fold.MayFlush(l.f.Owner(), ir.Float):
+		// The mode of floats must not flush a bfloat, and the intrinsics pay it no heed. One neighbour is odd, or both
+		// are exact.
+		down := l.Intrinsic("llvm.nvvm.d2f.rm", ir.Float, ir.Pure|ir.Speculatable, x)
+		up := l.Intrinsic("llvm.nvvm.d2f.rp", ir.Float, ir.Pure|ir.Speculatable, x)
+		x = l.choose(l.test(ir.NE, l.imm(ir.OpAnd, l.asInt(down), 1), 0), down, up)
 	case from == ir.Double:
 		near := l.Convert(ir.OpFPTrunc, x, ir.Float)
 		size, nearSize := l.Unary(ir.OpFAbs, x), l.Unary(ir.OpFAbs, l.Convert(ir.OpFPExt, near, ir.Double))
