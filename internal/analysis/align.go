@@ -56,7 +56,7 @@ func (a *Facts) address(ptr ir.Value) Congruence {
 	if a.hasAddress(ptr) {
 		return a.addresses[ptr]
 	}
-	return congruence(rootAlign(a.layout, a.f, ptr), 0)
+	return congruence(RootAlign(a.layout, a.f, ptr), 0)
 }
 
 func (a *Facts) setAddress(v ir.Value, c Congruence) {
@@ -106,8 +106,8 @@ func (a *Facts) addressOfPhi(phi ir.Value) Congruence {
 	return congruence(min(modulus, uint64(start.Modulus)), uint64(start.Offset))
 }
 
-// rootAlign returns the alignment that v has by itself, or 0.
-func rootAlign(layout *datalayout.Layout, f *ir.Body, v ir.Value) uint64 {
+// RootAlign returns the alignment that v has by itself, or 0.
+func RootAlign(layout *datalayout.Layout, f *ir.Body, v ir.Value) uint64 {
 	switch f.Op(v) {
 	case ir.OpAlloca:
 		return f.Align(v)
@@ -167,7 +167,7 @@ func (a *Alignments) Reset(f *ir.Body, layout *datalayout.Layout, cache *Cache) 
 // Of returns what is known of ptr. It may know nothing if the modulus would be at most have.
 func (a *Alignments) Of(ptr ir.Value, have uint64) Congruence {
 	objects := ObjectsOf(a.f, ptr)
-	isPoor := func(object ir.Value) bool { return rootAlign(a.layout, a.f, object) <= have }
+	isPoor := func(object ir.Value) bool { return RootAlign(a.layout, a.f, object) <= have }
 	if len(objects.All()) == 0 || slices.ContainsFunc(objects.All(), isPoor) {
 		return congruence(1, 0)
 	}

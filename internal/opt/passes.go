@@ -21,8 +21,9 @@ func Passes(lib tli.Library) []pass.Pass {
 	heap := func(w *pass.Worker, f *ir.Body) bool { return memory.RemoveDeadAllocations(w, f, lib) }
 	steps := []pass.Pass{
 		{Name: "inline", Level: 3, Try: bottomUp.Inline, Then: cleanUp, Restarts: 2}, // again, for a callee that is now known
-		{Name: "prune-scopes", Level: 3, Try: facts.PruneScopes},                     // inlining declares many that are of no use
-		{Name: "relax-calls", Func: calls.RelaxConvergence},                          // a convergent call pins the control flow
+		{Name: "dead-arguments", Level: 3, Try: bottomUp.DropUnusedArguments, Then: cleanUp},
+		{Name: "prune-scopes", Level: 3, Try: facts.PruneScopes}, // inlining declares many that are of no use
+		{Name: "relax-calls", Func: calls.RelaxConvergence},      // a convergent call pins the control flow
 		{Name: "tail-calls", Level: 3, Try: calls.LoopTailCalls, Then: cleanUp},
 		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},   // early, as it frees arrays
 		{Name: "gvn", Try: memory.GVN, Then: cleanUp, Restarts: 1},            // a loaded value may be a trip count

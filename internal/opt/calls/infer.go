@@ -13,6 +13,7 @@ import (
 type inferred struct {
 	function ir.Attr
 	params   []ir.Attr
+	isUnused []bool // by parameter
 }
 
 // inferAttrs finds what callers may assume of f. It changes nothing, as other goroutines may be reading attributes.
@@ -29,8 +30,10 @@ func inferAttrs(w *pass.Worker, f *ir.Body) *inferred {
 			}
 		}
 	}
-	escapes := w.Escapes(f)
+	escapes, users := w.Escapes(f), w.Users(f)
+	found.isUnused = make([]bool, f.NumParams())
 	for i := range found.params {
+		found.isUnused[i] = len(users.Of(f.Param(i))) == 0 && !f.Owner().Param(i).Attrs.Has(ir.ByVal)
 		if f.Type(f.Param(i)).IsPointer() {
 			found.params[i] = escapes.Attrs(f.Param(i))
 		}
@@ -93,11 +96,42 @@ func hasExactBody(g *ir.Global) bool { return g.Linkage() == ir.External || g.Li
 func (found *inferred) applyTo(g *ir.Global) {
 	g.SetAttrs(g.Attrs()&^ir.Convergent | found.function)
 	for i, attrs := range found.params {
-		if param := g.Param(i); !param.Attrs.Has(attrs) {
-			param.Attrs |= attrs
+		param := g.Param(i)
+		if param.Attrs |= attrs; found.isUnused[i] {
+			param = forUndef(param)
+		}
+		if param != g.Param(i) {
 			g.SetParam(i, param)
 		}
 	}
+}
+
+// forUndef returns param without the promises that an undef argument would break.
+func forUndef(param ir.Param) ir.Param {
+	return ir.Param{Attrs: param.Attrs, StackAlign: param.StackAlign}
+}
+
+// DropUnusedArguments passes undef for each parameter that the callee does not use, and reports whether it did.
+// What only served that argument is then dead, such as the text of a panic that just traps.
+func (o *BottomUp) DropUnusedArguments(_ *pass.Worker, f *ir.Body) (changed bool) {
+	for v := range f.AllInstrs() {
+		callee := f.Callee(v)
+		if callee == nil || o.summaries[callee.Index()].inferred == nil || callee.Type() != f.Site(v).Type {
+			continue
+		}
+		for i, isUnused := range o.summaries[callee.Index()].inferred.isUnused {
+			if arg := f.Arg(v, i); isUnused && f.Op(arg) != ir.OpUndef && !f.Site(v).Param(i).Attrs.Has(ir.ByVal) {
+				site := *f.Site(v)
+				if site.Params = slices.Clone(site.Params); i < len(site.Params) {
+					site.Params[i] = forUndef(site.Params[i])
+				}
+				f.SetSite(v, &site)
+				f.SetArg(v, i, f.Undef(f.Type(arg)))
+				changed = true
+			}
+		}
+	}
+	return changed
 }
 
 // FreezeGlobals marks as constant the internal variables that nothing writes, so that loads from them fold.

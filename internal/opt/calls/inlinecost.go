@@ -51,6 +51,9 @@ func summarize(w *pass.Worker, f *ir.Body) (s summary) {
 }
 
 // Inline inlines the calls of f to functions that are optimised already, where the callee is small enough.
+//
+//	g(x): return x + 1
+//	f(a): return g(a) * 2    =>    f(a): return (a + 1) * 2
 func (o *BottomUp) Inline(w *pass.Worker, f *ir.Body) bool {
 	older, grown := ir.Value(f.NumValues()), &o.grown[f.Owner().Index()]
 	return inlineCalls(w, f, func(call ir.Value) bool {

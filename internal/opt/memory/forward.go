@@ -26,6 +26,9 @@ func (t *accessTable) forward(load ir.Value) ir.Value {
 	if int(base) >= len(t.isWritten) || !t.isWritten[base] || !cost.FitsRegister(f.Type(load)) {
 		return load
 	}
+	if t.w.Level < 3 && f.Op(base) != ir.OpAlloca { // opt has been here, and the walk is a quarter of the pass's time
+		return load
+	}
 	memory := t.memorySSA()
 	clobber := memory.Clobber(loc, memory.Before(load), analysis.LiveOnEntry)
 	switch write, join := memory.Definition(clobber); {

@@ -71,7 +71,7 @@ func (s *splitter) mayBePromoted(ptr ir.Value) bool {
 	if s.f.Op(ptr) == ir.OpSelect {
 		return slices.ContainsFunc(s.f.Args(ptr), func(arm ir.Value) bool { return s.ref(arm).slot != 0 })
 	}
-	return s.ref(ptr).slot != 0 && !s.ref(ptr).varies && !s.slotAt(ptr).isPinned()
+	return s.ref(ptr).slot != 0 && !s.ref(ptr).varies && !s.slotAt(ptr).isPinned() && !s.slotAt(ptr).isParam
 }
 
 // canLoad reports whether load would be harmless at offset from ptr, even where the program does not ask for it.

@@ -4,6 +4,7 @@ import (
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -88,4 +89,39 @@ func (s *splitter) readOriginal(slot *stackSlot) {
 	base, offset := analysis.StripConstantOffsets(f, f.Arg(slot.writer, 1))
 	f.Remove(slot.writer)
 	f.Replace(slot.ptr, s.w.Offset(b, b.Convert(ir.OpAddrSpaceCast, base, ir.Ptr), offset))
+}
+
+// copyWrittenParams gives each byval parameter that is written a slot of its own, if that can become registers.
+func (s *splitter) copyWrittenParams() bool {
+	f := s.f
+	var copies []ir.Value // by parameter
+	for _, slot := range s.slots {
+		if slot.isParam && slot.writes > 0 && !slot.isPinned() && !slot.chosen && slot.size <= maxSpan && f.Type(slot.ptr) == ir.Ptr {
+			param := f.Owner().Param(f.Index(slot.ptr))
+			copies = dense.Extend(copies, f.NumParams())
+			copies[f.Index(slot.ptr)] = edit.NewSlot(s.w, f, param.Pointee, max(param.Align, param.StackAlign))
+		}
+	}
+	if copies == nil {
+		return false
+	}
+	for v := range f.AllInstrs() {
+		for i, arg := range f.Args(v) {
+			if f.Op(arg) == ir.OpParam && copies[f.Index(arg)] != ir.None {
+				f.SetArg(v, i, copies[f.Index(arg)])
+			}
+		}
+	}
+	start := f.First(ir.Entry)
+	for analysis.IsStaticAlloca(f, start) {
+		start = f.Next(start)
+	}
+	for i, slot := range copies {
+		if slot != ir.None {
+			access := ir.Access{Align: f.Align(slot), SourceAlign: max(analysis.RootAlign(s.w.Layout, f, f.Param(i)), 1)}
+			size := f.Const(s.w.Layout.IntPtr(ir.Ptr), s.w.Layout.Size(f.ElemType(slot)))
+			f.Before(start).Memory(ir.OpMemCpy, ir.Void, access, 0, slot, f.Param(i), size)
+		}
+	}
+	return true
 }

@@ -64,7 +64,7 @@ func SplitFields(w *pass.Worker, f *ir.Body) (changed bool) {
 
 func (s *splitter) mayHaveFields(ref slotRef) bool {
 	slot := &s.slots[ref.slot]
-	return slot.indexed && !slot.inPlace && slot.isTracked()
+	return slot.indexed && !slot.isParam && !slot.inPlace && slot.isTracked()
 }
 
 // extentAt returns the bytes that the access v may touch, if it starts at any offset from first to last.

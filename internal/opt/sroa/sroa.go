@@ -40,6 +40,7 @@ type splitter struct {
 type stackSlot struct {
 	ptr     ir.Value
 	size    int64
+	isParam bool
 	typ     ir.Type // of its loads and stores, while they agree
 	writes  int
 	writer  ir.Value // the last of them
@@ -57,7 +58,7 @@ type stackSlot struct {
 // isPinned reports whether slot needs memory for another reason than a phi or a select.
 func (slot *stackSlot) isPinned() bool { return slot.escapes || slot.inPlace || slot.indexed }
 
-func (slot *stackSlot) needsMemory() bool { return slot.isPinned() || slot.chosen }
+func (slot *stackSlot) needsMemory() bool { return slot.isParam || slot.isPinned() || slot.chosen }
 
 // isTracked reports whether all accesses to slot are known.
 func (slot *stackSlot) isTracked() bool { return !slot.escapes && !slot.chosen }
@@ -83,7 +84,7 @@ func Run(w *pass.Worker, f *ir.Body) {
 	s.w, s.f = w, f
 	for round := 0; round < maxSplitRounds && s.findSlots(); round++ {
 		s.scan()
-		if !s.dropCopies() && !s.promoteAll() && !s.loadBeforeChoosing() && !s.accessEachChoice() {
+		if !s.dropCopies() && !s.copyWrittenParams() && !s.promoteAll() && !s.loadBeforeChoosing() && !s.accessEachChoice() {
 			return
 		}
 		edit.RemoveDead(w, f)
@@ -98,13 +99,15 @@ func (s *splitter) findSlots() bool {
 			s.slots = append(s.slots, stackSlot{ptr: v, size: int64(s.w.Layout.Size(f.ElemType(v)))})
 		}
 	}
-	if len(s.slots) == 1 {
-		return false
-	}
+	hasWork := len(s.slots) > 1
 	for i := range f.NumParams() {
 		if p := f.Owner().Param(i); p.Attrs.Has(ir.ByVal) {
-			s.slots = append(s.slots, stackSlot{ptr: f.Param(i), size: int64(s.w.Layout.Size(p.Pointee)), inPlace: true})
+			s.slots = append(s.slots, stackSlot{ptr: f.Param(i), size: int64(s.w.Layout.Size(p.Pointee)), isParam: true})
+			hasWork = hasWork || !p.Attrs.Has(ir.NoWrite)
 		}
+	}
+	if !hasWork {
+		return false
 	}
 	s.refs = dense.Reset(s.refs, f.NumValues())
 	for i, slot := range s.slots[1:] {
