@@ -88,7 +88,8 @@ func (a *Facts) deriveAddress(v ir.Value) Congruence {
 	return a.address(v)
 }
 
-// addressOfPhi takes an operand that comes round a loop to be phi plus some steps, and keeps the bits that no step changes.
+// addressOfPhi takes an operand that comes round a loop to be phi plus some steps, and keeps the bits that no
+// step changes.
 func (a *Facts) addressOfPhi(phi ir.Value) Congruence {
 	f, modulus := a.f, uint64(MaxAlign)
 	var start Congruence

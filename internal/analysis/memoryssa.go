@@ -141,7 +141,8 @@ func (m *MemorySSA) Clobber(loc Location, from, limit Version) Version {
 			}
 			continue
 		}
-		if loc = m.alias.AcrossIterations(loc, m.cfg, x.block); m.variesBelow(x.block, loc) || m.clobbersOnAPath(from, loc) {
+		loc = m.alias.AcrossIterations(loc, m.cfg, x.block)
+		if m.variesBelow(x.block, loc) || m.clobbersOnAPath(from, loc) {
 			break
 		}
 	}

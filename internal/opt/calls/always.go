@@ -42,7 +42,8 @@ func InlineAlways(u *pass.Unit) {
 func isDefinedFunction(g *ir.Global) bool { return g.Kind() == ir.Function && g.IsDefined() }
 
 func mustInline(f *ir.Body, call ir.Value) bool {
-	return f.CallAttrs(call).Has(ir.AlwaysInline) && !f.Site(call).Attrs.Has(ir.NoInline) && inlinableCallee(f, call) != nil
+	return f.CallAttrs(call).Has(ir.AlwaysInline) && !f.Site(call).Attrs.Has(ir.NoInline) &&
+		inlinableCallee(f, call) != nil
 }
 
 // An inlinePlan knows, before any work is done, how large each function becomes. Its tables are by Global.Index.
@@ -54,7 +55,8 @@ type inlinePlan struct {
 func newInlinePlan(u *pass.Unit, graph *callGraph) *inlinePlan {
 	p := &inlinePlan{make([]int, len(graph.callees)), make([]bool, len(graph.callees))}
 	u.Each(graph.bottomUp, func(w *pass.Worker, g *ir.Global) {
-		if u.Level > 0 && hasNoAliasParam(g) { // a front end keeps parameters in slots, which hides what goes through them
+		// A front end keeps parameters in slots, which hides what goes through them.
+		if u.Level > 0 && hasNoAliasParam(g) {
 			sroa.Run(w, g.Body())
 		}
 		g.Body().Compact()

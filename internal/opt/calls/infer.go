@@ -137,7 +137,8 @@ func (o *BottomUp) DropUnusedArguments(_ *pass.Worker, f *ir.Body) (changed bool
 // FreezeGlobals marks as constant the internal variables that nothing writes, so that loads from them fold.
 func FreezeGlobals(u *pass.Unit) {
 	isCandidate := func(g *ir.Global) bool {
-		return g.Kind() == ir.Variable && g.Linkage().IsLocal() && g.Body() != nil && g.Body().Op(g.Body().Root()) != ir.OpUndef &&
+		return g.Kind() == ir.Variable && g.Linkage().IsLocal() && g.Body() != nil &&
+			g.Body().Op(g.Body().Root()) != ir.OpUndef &&
 			g.Attrs()&(ir.Constant|ir.ExternallyInitialized|ir.Used) == 0 && len(g.Properties()) == 0
 	}
 	written := make([]atomic.Bool, u.Module.NumIndices())

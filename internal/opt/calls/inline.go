@@ -63,7 +63,8 @@ func readsVarArgs(f *ir.Body) bool {
 
 func tooLarge(f *ir.Body, call ir.Value) *diag.Diagnostic {
 	return diag.AtValue(f, call, "inlining @%s takes @%s past the limit of %d values in a function",
-		f.Callee(call).Name(), f.Owner().Name(), limit.FunctionSize).WithHint("remove alwaysinline from the largest functions")
+		f.Callee(call).Name(), f.Owner().Name(), limit.FunctionSize).
+		WithHint("remove alwaysinline from the largest functions")
 }
 
 type inliner struct {
@@ -137,7 +138,8 @@ func (in *inliner) passArguments() {
 			slot := edit.NewSlot(in.w, f, param.Pointee, max(param.Align, param.StackAlign))
 			in.slots = append(in.slots, slot)
 			access := ir.Access{Align: f.Align(slot), SourceAlign: max(1, param.Align, f.Site(in.call).Param(i).Align)}
-			b.Memory(ir.OpMemCpy, ir.Void, access, 0, slot, arg, f.Const(layout.IntPtr(ir.Ptr), layout.Size(param.Pointee)))
+			size := f.Const(layout.IntPtr(ir.Ptr), layout.Size(param.Pointee))
+			b.Memory(ir.OpMemCpy, ir.Void, access, 0, slot, arg, size)
 			arg = b.Convert(ir.OpAddrSpaceCast, slot, f.Type(arg))
 		}
 		in.values[in.callee.Param(i)] = arg

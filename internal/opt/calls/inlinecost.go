@@ -104,13 +104,16 @@ func meansTheSame(caller, callee *ir.Global) bool {
 			return false
 		}
 	}
-	return fold.MayFlush(caller, ir.Float) == fold.MayFlush(callee, ir.Float) && (caller.Attrs()^callee.Attrs())&ir.StrictFP == 0
+	return fold.MayFlush(caller, ir.Float) == fold.MayFlush(callee, ir.Float) &&
+		caller.Attrs().Has(ir.StrictFP) == callee.Attrs().Has(ir.StrictFP)
 }
 
-// RelaxConvergence drops the convergent mark from calls to functions that have turned out not to be. clang gives it to all.
+// RelaxConvergence drops the convergent mark from calls to functions that have turned out not to be.
+// clang marks every call so.
 func RelaxConvergence(_ *pass.Worker, f *ir.Body) {
 	for v := range f.AllInstrs() {
-		if callee := f.Callee(v); callee != nil && callee.IsDefined() && f.Site(v).Attrs&^callee.Attrs()&ir.Convergent != 0 {
+		callee := f.Callee(v)
+		if callee != nil && callee.IsDefined() && f.Site(v).Attrs&^callee.Attrs()&ir.Convergent != 0 {
 			site := *f.Site(v)
 			site.Attrs &^= ir.Convergent
 			f.SetSite(v, &site)

@@ -68,7 +68,8 @@ func callsSelf(f *ir.Body, v ir.Value) bool {
 // canReuseFrame reports whether a second run of f needs no memory of its own, and no other thread waits for it.
 func canReuseFrame(f *ir.Body) bool {
 	g := f.Owner()
-	if forbidden, _ := g.Property("disable-tail-calls"); forbidden == "true" || g.Type().IsVariadic() || g.Linkage().IsInterposable() {
+	forbidden, _ := g.Property("disable-tail-calls")
+	if forbidden == "true" || g.Type().IsVariadic() || g.Linkage().IsInterposable() {
 		return false
 	}
 	for i := range f.NumParams() {

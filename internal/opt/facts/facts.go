@@ -42,7 +42,8 @@ func PruneScopes(w *pass.Worker, f *ir.Body) (changed bool) {
 	}
 	repeats, uses := mayRepeat(f, w.CFG(f)), usesOfScopes(f)
 	for _, v := range declarations {
-		if use := uses[analysis.DeclaredScope(f, v)]; !repeats[f.BlockOf(v)] && use.declared == 1 || !use.entered || !use.excluded {
+		use := uses[analysis.DeclaredScope(f, v)]
+		if !repeats[f.BlockOf(v)] && use.declared == 1 || !use.entered || !use.excluded {
 			f.Remove(v)
 			changed = true
 		}

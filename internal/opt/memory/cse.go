@@ -62,7 +62,8 @@ func (t *valueTable) merge(v ir.Value) bool {
 		i++
 	}
 	earlier, near := slot.value, t.clock-slot.lastUsed <= t.reach || cost.IsExpensive(f.Op(v))
-	if f.BlockOf(earlier) == ir.NoBlock || !near || !t.cfg.Dominates(f.BlockOf(earlier), f.BlockOf(v)) && !t.raise(earlier, f.BlockOf(v)) {
+	if f.BlockOf(earlier) == ir.NoBlock || !near ||
+		!t.cfg.Dominates(f.BlockOf(earlier), f.BlockOf(v)) && !t.raise(earlier, f.BlockOf(v)) {
 		*slot = valueSlot{v, hash, t.clock}
 		return false
 	}

@@ -79,7 +79,8 @@ func (t *accessTable) partOf(b ir.Builder, write ir.Value, offset int64, load ir
 		filler, _ := f.Uint(source)
 		return f.Const(want, filler*everyByte&analysis.LowBits(want.Bits()))
 	case f.Op(write) != ir.OpStore:
-		return b.Load(want, t.w.Offset(b, source, offset), datalayout.AlignAt(f.Access(write).SourceAlign, uint64(offset)))
+		align := datalayout.AlignAt(f.Access(write).SourceAlign, uint64(offset))
+		return b.Load(want, t.w.Offset(b, source, offset), align)
 	case isReinterpretable(have, want):
 	case have.IsVector():
 		source = b.Extract(source, 8*int(offset)/want.Bits())

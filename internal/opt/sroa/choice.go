@@ -50,7 +50,8 @@ func (s *splitter) loadBeforeChoosing() bool {
 	f, changed := s.f, false
 	for _, load := range slices.Backward(s.choices) { // backwards, as splitting a block moves its end
 		choice, _, offset := choiceOf(f, load)
-		if f.Op(load) != ir.OpLoad || choice == ir.None || f.NumArgs(choice) > maxAlternatives || !slices.ContainsFunc(f.Args(choice), s.mayBePromoted) {
+		if f.Op(load) != ir.OpLoad || choice == ir.None || f.NumArgs(choice) > maxAlternatives ||
+			!slices.ContainsFunc(f.Args(choice), s.mayBePromoted) {
 			continue
 		}
 		if f.Op(choice) == ir.OpSelect {

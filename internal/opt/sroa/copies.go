@@ -96,7 +96,8 @@ func (s *splitter) copyWrittenParams() bool {
 	f := s.f
 	var copies []ir.Value // by parameter
 	for _, slot := range s.slots {
-		if slot.isParam && slot.writes > 0 && !slot.isPinned() && !slot.chosen && slot.size <= maxSpan && f.Type(slot.ptr) == ir.Ptr {
+		if slot.isParam && slot.writes > 0 && !slot.isPinned() && !slot.chosen &&
+			slot.size <= maxSpan && f.Type(slot.ptr) == ir.Ptr {
 			param := f.Owner().Param(f.Index(slot.ptr))
 			copies = dense.Extend(copies, f.NumParams())
 			copies[f.Index(slot.ptr)] = edit.NewSlot(s.w, f, param.Pointee, max(param.Align, param.StackAlign))

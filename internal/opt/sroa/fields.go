@@ -45,7 +45,8 @@ func SplitFields(w *pass.Worker, f *ir.Body) (changed bool) {
 				isInside, isOutside := plan.indexed.contains(accessed), !plan.indexed.overlaps(accessed)
 				plan.hasFields = plan.hasFields || isOutside && f.Op(v) == ir.OpLoad
 				// A write across the edge is made to both slots. It must then not read either.
-				isRepeatable := i == 0 && f.Op(v) != ir.OpLoad && (addressCount(f.Op(v)) == 1 || s.ref(f.Arg(v, 1)).slot != ref.slot)
+				isRepeatable := i == 0 && f.Op(v) != ir.OpLoad &&
+					(addressCount(f.Op(v)) == 1 || s.ref(f.Arg(v, 1)).slot != ref.slot)
 				plan.isBlocked = plan.isBlocked || !isInside && !isOutside && !isRepeatable
 			}
 		}

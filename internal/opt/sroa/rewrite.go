@@ -23,7 +23,9 @@ func (s *splitter) rewriteAccess(v ir.Value) {
 	case op == ir.OpStore:
 		s.write(b, ref, f.Arg(v, 1))
 	default:
-		s.eachPart(v, ref, func(offset int64, t ir.Type) { s.write(b, ref.plus(offset), s.repeatByte(b, f.Arg(v, 1), t)) })
+		s.eachPart(v, ref, func(offset int64, t ir.Type) {
+			s.write(b, ref.plus(offset), s.repeatByte(b, f.Arg(v, 1), t))
+		})
 	}
 	f.Remove(v)
 }
@@ -56,7 +58,8 @@ func (s *splitter) copyPieces(b ir.Builder, v ir.Value) {
 		if s.slotAt(from).split {
 			s.parts = append(s.parts, s.read(b, s.ref(from).plus(offset), t))
 		} else {
-			s.parts = append(s.parts, b.Load(t, s.w.Offset(b, from, offset), datalayout.AlignAt(access.SourceAlign, uint64(offset))))
+			align := datalayout.AlignAt(access.SourceAlign, uint64(offset))
+			s.parts = append(s.parts, b.Load(t, s.w.Offset(b, from, offset), align))
 		}
 	})
 	parts := s.parts

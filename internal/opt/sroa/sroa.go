@@ -84,7 +84,8 @@ func Run(w *pass.Worker, f *ir.Body) {
 	s.w, s.f = w, f
 	for round := 0; round < maxSplitRounds && s.findSlots(); round++ {
 		s.scan()
-		if !s.dropCopies() && !s.copyWrittenParams() && !s.promoteAll() && !s.loadBeforeChoosing() && !s.accessEachChoice() {
+		if !s.dropCopies() && !s.copyWrittenParams() && !s.promoteAll() &&
+			!s.loadBeforeChoosing() && !s.accessEachChoice() {
 			return
 		}
 		edit.RemoveDead(w, f)
