@@ -62,18 +62,19 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "legalize", Func: legalize.Operations(target)},
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "divide-constant", Level: 2, Func: divide.ByConstants}, // after simplifying, which narrows divisions
-		{Name: "subnormals", Level: 2, Func: skipSubnormalTests},
+		{Name: "subnormals", Level: 2, Func: floats.SkipSubnormalTests},
 		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
 		{Name: "strength-reduce", Level: 2, Func: address.Reduce},
-		{Name: "promote", Level: 2, Func: narrow.Promote(target.SM >= 90)}, // once narrow values are packed
+		{Name: "promote", Level: 2, Func: narrow.Promote}, // once narrow values are packed
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify}, // drops the preheaders that stayed empty
 		{Name: "cse", Level: 2, Func: memory.CSE},
-		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)}, // once merged stores have packed their lanes
-		{Name: "divide-long", Level: 2, Func: divide.Long},       // late, as it splits blocks
-		{Name: "divide-words", Level: 2, Func: divide.Words},     // after divide-long, which leaves some
+		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)},             // once merged stores have packed their lanes
+		{Name: "dead-code", Func: facts.DropAll},                             // and alias scopes, which the vectoriser has used
+		{Name: "special-cases", Level: 2, Func: floats.SpecialCases(target)}, // brings divisions together too
+		{Name: "divide-long", Level: 2, Func: divide.Long},                   // late, as it splits blocks
+		{Name: "divide-words", Level: 2, Func: divide.Words},                 // after divide-long, which leaves some
 		{Name: "divide-floats", Level: 2, Func: floats.Divisions(target)},
-		{Name: "dead-code", Func: facts.DropAll}, // and alias scopes, which the vectoriser has used
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},

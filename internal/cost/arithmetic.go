@@ -1,16 +1,12 @@
 package cost
 
-// How many float divisions and roots may share one test of their range, and over how many instructions they are
-// gathered. Each holds its operands in registers until that test. On an H200, eight over 200 took 1% less time than
-// four over 96 across the application kernels, and up to 17% less on single ones.
+// How many words of float quotients and roots may share one test of their range, and over how many instructions they
+// are gathered. Each holds its operands in registers until that test. On an H200, half as many words took up to 14%
+// more time, and twice as many gained nothing for up to 50% more registers.
 const (
 	DivisionGroup  = 8
 	DivisionWindow = 200
 )
-
-// HoistedReciprocals is how many reciprocals may be computed ahead of one loop. Each holds up to two registers
-// throughout it, and taking an index apart needs about four.
-const HoistedReciprocals = 6
 
 // The limits on the pool of double constants. A function with fewer uses than PoolUses would gain less than its first
 // miss in the constant cache costs. The pool takes at most PoolBytes, and only while the module's constant memory
@@ -19,4 +15,18 @@ const (
 	PoolUses  = 8
 	PoolBytes = 2 << 10
 	PoolLimit = 48 << 10
+)
+
+// How many special cases of maths functions may share one branch, and how many blocks each may have. Each holds a
+// predicate, of which a thread has seven. On an H200, two took up to 18% more time than four, and six gained nothing.
+const (
+	DetourGroup  = 4
+	DetourBlocks = 16
+)
+
+// The registers that each word of a group of divisions, and each special case in a group, adds to a function's peak.
+// Groups shrink where that would spill.
+const (
+	RegistersPerQuotient = 4
+	RegistersPerDetour   = 8
 )

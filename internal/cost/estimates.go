@@ -90,6 +90,25 @@ func (e *Estimates) HoldingCost(loop *analysis.Loop) int {
 // Hold notes that n more registers are held throughout loop.
 func (e *Estimates) Hold(loop *analysis.Loop, n int) { e.inLoop[loop.Index] += int32(n) }
 
+// TryHold notes that n more registers are held from the end of the block ahead, and throughout the loops between that
+// and the block use. It reports false instead if they cannot be spared.
+func (e *Estimates) TryHold(ahead, use ir.Block, n int) bool {
+	loop := e.loops.Of(use)
+	for loop.Parent != e.loops.Of(ahead) {
+		loop = loop.Parent
+	}
+	if e.Spare(loop) < n {
+		return false
+	}
+	e.Hold(loop, n)
+	return true
+}
+
+// Room returns how many more registers the function can take before it must spill.
+func (e *Estimates) Room() int {
+	return registerLimit(e.f.Owner()) - ReservedRegisters - e.Pressure(nil)
+}
+
 // Registers returns how many of a thread's registers v takes.
 func (e *Estimates) Registers(v ir.Value) int {
 	t := e.f.Type(v)

@@ -23,7 +23,10 @@ func Words(w *pass.Worker, f *ir.Body) {
 	}
 	d := pass.State[wordDivider](w)
 	d.f, d.cfg, d.loops = f, w.CFG(f), w.Loops(f)
-	d.latest, d.hoisted = dense.Reset(d.latest, f.NumValues()), dense.Reset(d.hoisted, f.NumBlocks())
+	d.latest = dense.Reset(d.latest, f.NumValues())
+	if len(d.loops.All()) > 0 {
+		d.estimates = cost.Estimate(w, f)
+	}
 	d.reciprocals, d.found = d.reciprocals[:0], d.found[:0]
 	d.facts.Reset(f)
 	for _, b := range d.cfg.Order() {
@@ -51,11 +54,11 @@ type wordDivider struct {
 	f           *ir.Body
 	cfg         *ir.CFG
 	loops       *analysis.Loops
+	estimates   *cost.Estimates // if there are loops
 	facts       analysis.Facts
 	found       []wordDivision
 	reciprocals []wordReciprocal
 	latest      []int32 // by Value: the place of a divisor's reciprocal in reciprocals, plus one
-	hoisted     []uint8 // by Block: how many reciprocals were moved there
 }
 
 type wordDivision struct{ instr, result ir.Value }
@@ -104,10 +107,10 @@ func (d *wordDivider) reciprocalFor(v ir.Value, signed bool) *wordReciprocal {
 			return z
 		}
 	}
+	const heldRegisters = 2 // the reciprocal and the negated divisor
 	b, word := f.Before(v), f.Arg(v, 1)
 	ahead := analysis.AheadOfLoops(d.cfg, d.loops, here, f.BlockOf(divisor))
-	if ahead != here && int(d.hoisted[ahead]) < cost.HoistedReciprocals {
-		d.hoisted[ahead]++
+	if ahead != here && d.estimates.TryHold(ahead, here, heldRegisters) {
 		b = f.Before(f.Last(ahead))
 		word = b.Convert(ir.OpTrunc, divisor, ir.I32)
 	}

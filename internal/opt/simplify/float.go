@@ -21,6 +21,10 @@ func (s *simplifier) float(v ir.Value) ir.Value {
 	case ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint, ir.OpRound:
 		inner := f.Op(x)
 		return when(inner >= ir.OpFloor && inner <= ir.OpRound || inner == ir.OpSIToFP || inner == ir.OpUIToFP, x)
+	case ir.OpMinNum, ir.OpMaxNum:
+		if s.legal && f.Type(v) == ir.Double {
+			return s.clampDouble(op, x, f.Arg(v, 1))
+		}
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv:
 		if !s.legal { // lowering multiplies by one on purpose, to flush and to quiet
 			return s.floatBinary(v, x, f.Arg(v, 1))
@@ -187,4 +191,18 @@ func (s *simplifier) floatChoice(v, cond, then, otherwise ir.Value) ir.Value {
 		return ir.None
 	}
 	return s.binary(either((order == ir.FOLT) == (then == x), ir.OpMinNum, ir.OpMaxNum), f.Flags(v), x, y)
+}
+
+// clampDouble makes a select of a minimum or a maximum with a constant. A GPU has neither for doubles, and what stands
+// in for them spends three more instructions on the case that both operands are NaNs.
+func (s *simplifier) clampDouble(op ir.Op, x, limit ir.Value) ir.Value {
+	c := s.folder.Float(limit)
+	if c == nil {
+		return ir.None
+	}
+	p := either(op == ir.OpMinNum, ir.FOLT, ir.FOGT)
+	if c.Sign() == 0 && c.Signbit() == (op == ir.OpMaxNum) { // the other zero wins
+		p |= ir.FOEQ
+	}
+	return s.emit(s.b.Select(s.cmp(p, x, limit), x, limit))
 }

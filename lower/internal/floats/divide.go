@@ -3,10 +3,12 @@ package floats
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/fold"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -22,7 +24,7 @@ import (
 //	                         %r = 1 / %d
 //	%x = fdiv %a, %d   =>    %x = quotient(%a, %d, %r)
 //	%y = fdiv %b, %d         %y = quotient(%b, %d, %r)
-//	                         if any of them is out of range { %x = fdiv %a, %d; %y = fdiv %b, %d }
+//	                         if either is out of range { %x = fdiv %a, %d; %y = fdiv %b, %d }
 func Divisions(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		d := pass.State[divider](w)
@@ -37,34 +39,31 @@ func Divisions(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 const oldestExpanded = 75
 
 type divider struct {
-	f      *ir.Body
-	target *nvptx.Target
-	cfg    *ir.CFG
-	loops  *analysis.Loops
+	f          *ir.Body
+	target     *nvptx.Target
+	cfg        *ir.CFG
+	loops      *analysis.Loops
+	estimates  *cost.Estimates
+	groupWords int // the most that a group may have
 
 	values  []valueState // by Value
-	hoisted []uint8      // by Block: how many reciprocals were moved there
 	members []member
 	groups  []group
-	waiting []ir.Value
-	fusions []ir.Value
+	fusions fusions
 }
 
 type valueState struct {
-	isExact    bool     // it is a division or a root that may be expanded
-	divides    uint8    // how many of those it is the divisor of, up to two
-	waitsFor   int32    // the number of the latest group that it belongs to or must follow
-	reciprocal ir.Value // the latest
+	isExact           bool     // it is a division or a root that may be expanded
+	divides           uint8    // how many of those it is the divisor of, up to two
+	follows, precedes ir.Value // the first member of the latest group whose branch it must follow, or precede
+	reciprocal        ir.Value // the latest
 }
 
 // A member is a division or a root, and its result where all of its group are in range.
 type member struct{ instr, usual ir.Value }
 
 // A group is a span of the members, which share a branch.
-type group struct {
-	start, end int
-	inRange    ir.Value
-}
+type group struct{ start, end int }
 
 func (d *divider) findDivisions() (found bool) {
 	f := d.f
@@ -74,7 +73,7 @@ func (d *divider) findDivisions() (found bool) {
 			v = d.makePlain(v)
 			op = f.Op(v)
 		}
-		if op != ir.OpFDiv && op != ir.OpSqrt || !d.isExact(op, f.Type(v), f.Flags(v)) || !isExpandable(f, v) {
+		if op != ir.OpFDiv && op != ir.OpSqrt || !d.isExact(op, f.Type(v), f.Flags(v)) || !d.isExpandable(v) {
 			continue
 		}
 		if !found {
@@ -129,32 +128,44 @@ func (d *divider) isExact(op ir.Op, t ir.Type, flags ir.Flags) bool {
 }
 
 // isExpandable leaves out extreme constants, and what the writer may turn into an approximate reciprocal root.
-func isExpandable(f *ir.Body, v ir.Value) bool {
-	x := f.Arg(v, f.NumArgs(v)-1)
-	if f.Op(x).IsConstant() {
+func (d *divider) isExpandable(v ir.Value) bool {
+	f, x := d.f, d.f.Arg(v, d.f.NumArgs(v)-1)
+	switch {
+	case f.Op(x).IsConstant():
 		return isModerate(f, x)
+	case f.Op(v) == ir.OpSqrt:
+		return !f.Flags(v).Has(ir.ApproxFunc)
+	case valueOf(f, f.Arg(v, 0)) != 1 && !f.Flags(v).Has(ir.AllowReciprocal):
+		return true
+	case f.Op(x) == ir.OpSqrt:
+		return d.isExact(ir.OpSqrt, f.Type(x), f.Flags(x)) && !f.Flags(x).Has(ir.ApproxFunc)
 	}
-	return !f.Flags(v).Has(ir.ApproxFunc) || f.Op(v) == ir.OpFDiv && f.Op(x) != ir.OpSqrt
+	return f.Op(x) != ir.OpIntrinsic || !strings.HasPrefix(f.Site(x).Name, "llvm.nvvm.sqrt.approx")
 }
 
 func (d *divider) run(w *pass.Worker) {
 	f := d.f
 	d.cfg, d.loops = w.CFG(f), w.Loops(f)
-	d.values, d.hoisted = dense.Extend(d.values, f.NumValues()), dense.Reset(d.hoisted, f.NumBlocks())
-	d.members, d.groups, d.fusions = d.members[:0], d.groups[:0], d.fusions[:0]
+	d.values, d.estimates = dense.Extend(d.values, f.NumValues()), cost.Estimate(w, f)
+	d.groupWords = min(max(d.estimates.Room()/cost.RegistersPerQuotient, 1), cost.DivisionGroup)
+	d.members, d.groups = d.members[:0], d.groups[:0]
+	d.fusions.reset(f, d.target.FuseAlways)
 	for _, b := range d.cfg.Dominated(ir.Entry) {
 		had := len(d.groups)
 		if d.formGroups(b); len(d.groups) > had {
-			d.noteFusions(b)
+			d.fusions.note(b)
 		}
 	}
-	for i := range d.groups {
-		d.expand(&d.groups[i])
+	for i := range d.members {
+		d.expand(&d.members[i])
 	}
 	for _, g := range slices.Backward(d.groups) {
-		d.addRarePath(g)
+		d.addRarePaths(g)
 	}
-	d.keepFusions()
+	d.fusions.restore()
+	if len(d.groups) > 0 {
+		edit.RemoveDead(w, f)
+	}
 }
 
 // isCheap reports whether the reciprocal that v needs is a constant, or serves other divisions or iterations too.
@@ -181,72 +192,19 @@ func (d *divider) reciprocalFor(v ir.Value) ir.Value {
 		return *known
 	}
 	b := f.Before(v)
-	if ahead := d.homeOfReciprocal(v); ahead != here && int(d.hoisted[ahead]) < cost.HoistedReciprocals {
-		d.hoisted[ahead]++
+	if ahead := d.homeOfReciprocal(v); ahead != here && d.estimates.TryHold(ahead, here, f.Type(v).Bits()/cost.WordBits) {
 		b = f.Before(f.Last(ahead))
 	}
 	*known = reciprocal(b, divisor)
 	return *known
 }
 
-func (d *divider) expand(g *group) {
-	f := d.f
-	for i := range d.members[g.start:g.end] {
-		m := &d.members[g.start+i]
-		e := expansion{Builder: f.Before(m.instr), format: formatOf(f, f.Type(m.instr)), inRange: g.inRange}
-		if f.Op(m.instr) == ir.OpSqrt {
-			m.usual = e.root(f.Arg(m.instr, 0))
-		} else {
-			m.usual = e.quotient(f.Arg(m.instr, 0), f.Arg(m.instr, 1), d.reciprocalFor(m.instr))
-		}
-		g.inRange = e.inRange
-	}
-}
-
-// addRarePath branches, after the last member of g, to the divisions themselves.
-func (d *divider) addRarePath(g group) {
-	f, members := d.f, d.members[g.start:g.end]
-	last := members[len(members)-1].instr
-	head, b := f.BlockOf(last), f.Before(last)
-	rare, join := f.NewBlock(), f.SplitBefore(f.Next(last))
-	b.In(head).CondBr(b.In(head).Unary(ir.OpFreeze, g.inRange), join, rare)
-	for _, m := range members {
-		exact := rarePath(f.Before(m.instr).In(rare), m.instr)
-		f.Replace(m.instr, f.Before(f.First(join)).Phi(f.Type(exact), []ir.Value{m.usual, exact}, []ir.Block{head, rare}))
-	}
-	b.In(rare).Br(join)
-}
-
-// noteFusions finds the sums in b that can be fused with a product, which the writer does only within a block.
-func (d *divider) noteFusions(b ir.Block) {
-	for v := range d.f.Instrs(b) {
-		if product := d.productOf(v); product != ir.None {
-			d.fusions = append(d.fusions, v, product)
-		}
-	}
-}
-
-// productOf returns an operand of v that is in its block and can be fused with it, or None.
-func (d *divider) productOf(v ir.Value) ir.Value {
-	f := d.f
-	contracts := func(v ir.Value) bool { return d.target.FuseAlways || f.Flags(v).Has(ir.AllowContract) }
-	if op := f.Op(v); (op == ir.OpFAdd || op == ir.OpFSub) && contracts(v) {
-		for _, x := range f.Args(v) {
-			if f.Op(x) == ir.OpFMul && f.BlockOf(x) == f.BlockOf(v) && contracts(x) {
-				return x
-			}
-		}
-	}
-	return ir.None
-}
-
-// keepFusions copies each product that a branch has parted from its sum.
-func (d *divider) keepFusions() {
-	f := d.f
-	for pair := range slices.Chunk(d.fusions, 2) {
-		if sum, product := pair[0], pair[1]; d.productOf(sum) == ir.None {
-			copied := f.Before(sum).Like(product, f.Type(product), f.Args(product)...)
-			f.SetArg(sum, slices.Index(f.Args(sum), product), copied)
-		}
+// expand adds the usual path of m.
+func (d *divider) expand(m *member) {
+	f, b := d.f, d.f.Before(m.instr)
+	if f.Op(m.instr) == ir.OpSqrt {
+		m.usual = root(b, f.Arg(m.instr, 0))
+	} else {
+		m.usual = quotient(b, f.Arg(m.instr, 0), f.Arg(m.instr, 1), d.reciprocalFor(m.instr))
 	}
 }

@@ -21,39 +21,59 @@ func (d *divider) formGroups(b ir.Block) {
 			d.members = d.members[:start]
 			continue
 		}
-		d.groups = append(d.groups, group{start: start, end: len(d.members)})
+		d.closeRanks(v, last)
+		d.groups = append(d.groups, group{start, len(d.members)})
 		v = last
 	}
 }
 
-// gather adds first to the members, and then the divisions nearby that do not depend on any of those. What does depend
-// on them moves behind the last, which it returns.
+// gather adds first to the members, and then the divisions nearby that need not wait for any of those.
+// It returns the last.
 func (d *divider) gather(first ir.Value) (last ir.Value) {
-	f, number := d.f, int32(first)
-	waits := func(v ir.Value) bool { return d.values[v].waitsFor == number }
+	f := d.f
+	waits := func(v ir.Value) bool { return d.values[v].follows == first }
 	var delayed ir.Effects // of what waits
-	size, ahead := 0, 0    // the members, and how much of what waits is ahead of the last
-	d.waiting = d.waiting[:0]
-	v := first
+	words, v := 0, first
 	for range cost.DivisionWindow {
-		effects := f.Effects(v)
-		if size == cost.DivisionGroup || effects != 0 && !(isLoadOrStore(f.Op(v)) && f.IsPlain(v)) {
+		effects, state := f.Effects(v), &d.values[v]
+		if words >= d.groupWords || effects != 0 && !isPlainAccess(f, v) {
 			break
 		}
-		switch conflicts := effects != 0 && delayed != 0 && (effects|delayed)&ir.Writes != 0; {
-		case conflicts || slices.ContainsFunc(f.Args(v), waits):
-			d.values[v].waitsFor, d.waiting, delayed = number, append(d.waiting, v), delayed|effects
-		case d.values[v].isExact:
-			d.values[v].waitsFor, d.members = number, append(d.members, member{instr: v})
-			last, size, ahead = v, size+1, len(d.waiting)
+		switch {
+		case conflict(effects, delayed) || slices.ContainsFunc(f.Args(v), waits):
+			state.follows, delayed = first, delayed|effects
+		case state.isExact:
+			state.follows, state.precedes, d.members = first, first, append(d.members, member{instr: v})
+			last, words = v, words+f.Type(v).Bits()/cost.WordBits
 		}
 		v = f.Next(v)
-	}
-	next := f.Next(last)
-	for _, v := range d.waiting[:ahead] {
-		f.Insert(v, f.BlockOf(last), next)
 	}
 	return last
 }
 
-func isLoadOrStore(op ir.Op) bool { return op == ir.OpLoad || op == ir.OpStore }
+// closeRanks moves behind last all that lies between the members of a group and that they do not need. Left ahead of
+// the branch, it would hold registers across the rare path's call.
+func (d *divider) closeRanks(first, last ir.Value) {
+	f, next := d.f, d.f.Next(last)
+	var early ir.Effects // of what stays
+	for v := last; v != first; {
+		previous, effects := f.Prev(v), f.Effects(v)
+		if d.values[v].precedes == first || conflict(effects, early) {
+			early |= effects
+			for _, x := range f.Args(v) {
+				d.values[x].precedes = first
+			}
+		} else {
+			f.Insert(v, f.BlockOf(last), next)
+			next = v
+		}
+		v = previous
+	}
+}
+
+// conflict reports whether accesses with these effects must keep their order.
+func conflict(a, b ir.Effects) bool { return a != 0 && b != 0 && (a|b)&ir.Writes != 0 }
+
+func isPlainAccess(f *ir.Body, v ir.Value) bool {
+	return (f.Op(v) == ir.OpLoad || f.Op(v) == ir.OpStore) && f.IsPlain(v)
+}

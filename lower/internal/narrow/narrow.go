@@ -10,8 +10,6 @@
 package narrow
 
 import (
-	"slices"
-
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -33,7 +31,6 @@ type word struct {
 	value  ir.Value
 	has    extension
 	wanted extension // by users; zeros are given if they want both
-	stays  bool      // the instruction is left narrow
 }
 
 type promoter struct {
@@ -45,27 +42,16 @@ type promoter struct {
 
 func isNarrow(t ir.Type) bool { return t.IsInt() && t.Bits() > 1 && t.Bits() <= 16 }
 
-// Promote returns the pass. It keeps a lowered function legal, and leaves conversions for the simplifier to remove.
-// hasShortExtrema says that the GPU has one instruction for a sum and a minimum or maximum of 16 bits.
-func Promote(hasShortExtrema bool) func(*pass.Worker, *ir.Body) {
-	return func(w *pass.Worker, f *ir.Body) {
-		p := pass.State[promoter](w)
-		if p.f = f; !p.findWants() {
-			return
-		}
-		if hasShortExtrema {
-			p.keepShortExtrema(w)
-		}
-		p.run(w.CFG(f))
+// Promote is the pass. It keeps a lowered function legal, and leaves conversions for the simplifier to remove.
+func Promote(w *pass.Worker, f *ir.Body) {
+	p := pass.State[promoter](w)
+	if p.f = f; !p.findWants() {
+		return
 	}
-}
-
-func (p *promoter) run(cfg *ir.CFG) {
-	f := p.f
 	p.done = p.done[:0]
-	for _, b := range cfg.Order() {
+	for _, b := range w.CFG(f).Order() {
 		for v := range f.Instrs(b) {
-			if int(v) < len(p.words) && !p.words[v].stays && p.isPromoted(v) {
+			if int(v) < len(p.words) && p.isPromoted(v) {
 				p.promote(v)
 			}
 		}
@@ -145,36 +131,6 @@ func (p *promoter) findWants() bool {
 		want(v, p.words[v].wanted)
 	}
 	return found
-}
-
-// keepShortExtrema leaves alone each minimum or maximum of a 16-bit sum, which in words would need an extension, and
-// with it all the narrow arithmetic that it is connected to.
-func (p *promoter) keepShortExtrema(w *pass.Worker) {
-	f := p.f
-	keep := func(v ir.Value) {
-		if !p.words[v].stays && p.isPromoted(v) {
-			p.words[v].stays, p.pending = true, append(p.pending, v)
-		}
-	}
-	isSum := func(v ir.Value) bool { return f.Op(v) == ir.OpAdd || f.Op(v) == ir.OpSub }
-	for v := range f.AllInstrs() {
-		if op := f.Op(v); op >= ir.OpSMin && op <= ir.OpUMax && f.Type(v) == ir.I16 && slices.ContainsFunc(f.Args(v), isSum) {
-			keep(v)
-		}
-	}
-	for len(p.pending) > 0 {
-		v := dense.Pop(&p.pending)
-		for _, x := range f.Args(v) {
-			if isNarrow(f.Type(x)) {
-				keep(x)
-			}
-		}
-		if isNarrow(f.Type(v)) {
-			for _, user := range w.Users(f).Of(v) {
-				keep(user)
-			}
-		}
-	}
 }
 
 // given returns the extension to give to a value whose users want e.
@@ -269,7 +225,7 @@ func (p *promoter) convert(b ir.Builder, v ir.Value, need extension) (ir.Value, 
 func (p *promoter) compute(b ir.Builder, v ir.Value, need extension) (ir.Value, extension) {
 	f, op := p.f, p.f.Op(v)
 	var args [3]ir.Value
-	all, some := zeros|signs, junk
+	all, some, hasNonNegative := zeros|signs, junk, false
 	n := copy(args[:], f.Args(v))
 	for i, x := range args[:n] {
 		e := need
@@ -283,13 +239,15 @@ func (p *promoter) compute(b ir.Builder, v ir.Value, need extension) (ir.Value, 
 			e = p.words[v].wanted.given()
 		}
 		args[i], e = p.operand(b, x, e)
-		all, some = all&e, some|e
+		all, some, hasNonNegative = all&e, some|e, hasNonNegative || e == zeros|signs
 	}
 	result := b.Op(op, ir.I32, 0, args[:n]...)
 	switch {
-	case op == ir.OpAnd:
+	case op == ir.OpAnd && !hasNonNegative:
 		return result, all | some&zeros
-	case isBitwise(op):
+	case (op == ir.OpAnd || op == ir.OpSMax || op == ir.OpUMin) && hasNonNegative:
+		return result, zeros | signs
+	case isBitwise(op), op >= ir.OpSMin && op <= ir.OpUMax: // which give one of their operands
 		return result, all
 	case op == ir.OpAbs: // of the least integer it is positive
 		return result, zeros
