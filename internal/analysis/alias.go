@@ -53,7 +53,7 @@ type Alias struct {
 type pointerFacts struct {
 	Polynomial
 	objects Objects
-	dropped uint32 // how often the function had dropped a flag by then
+	checked ir.Revision // when they were last known to hold
 }
 
 // Reset starts on f. spaces may be nil, and then they all overlap.
@@ -68,7 +68,7 @@ func (a *Alias) facts(ptr ir.Value) *pointerFacts {
 	if slot := a.slots[ptr]; slot != 0 && a.isCurrent(&a.pointers[slot-1]) {
 		return &a.pointers[slot-1]
 	}
-	found := pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr), a.f.Revision().DroppedFlags}
+	found := pointerFacts{AddressOf(a.f, a.layout, ptr), ObjectsOf(a.f, ptr), a.f.Revision()}
 	a.pointers = append(a.pointers, found)
 	a.slots[ptr] = int32(len(a.pointers))
 	return &a.pointers[len(a.pointers)-1]
@@ -76,11 +76,16 @@ func (a *Alias) facts(ptr ir.Value) *pointerFacts {
 
 // isCurrent reports whether the values that p names, and the flags that it may rest on, are all still there.
 func (a *Alias) isCurrent(p *pointerFacts) bool {
-	if p.dropped != a.f.Revision().DroppedFlags {
-		return false
+	now := a.f.Revision()
+	if p.checked == now || p.checked.DroppedFlags != now.DroppedFlags {
+		return p.checked == now
 	}
 	replaced := func(v ir.Value) bool { return a.f.Resolve(v) != v }
-	return !p.anyValue(replaced) && !slices.ContainsFunc(p.objects.All(), replaced)
+	if p.anyValue(replaced) || slices.ContainsFunc(p.objects.All(), replaced) {
+		return false
+	}
+	p.checked = now
+	return true
 }
 
 // Address is [AddressOf] with a cache. The caller must not change the result.

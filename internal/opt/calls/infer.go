@@ -30,12 +30,12 @@ func inferAttrs(w *pass.Worker, f *ir.Body) *inferred {
 			}
 		}
 	}
-	escapes, users := w.Escapes(f), w.Users(f)
 	found.isUnused = make([]bool, f.NumParams())
 	for i := range found.params {
-		found.isUnused[i] = len(users.Of(f.Param(i))) == 0 && !f.Owner().Param(i).Attrs.Has(ir.ByVal)
+		found.isUnused[i] = w.Level >= 3 && len(w.Users(f).Of(f.Param(i))) == 0 &&
+			!f.Owner().Param(i).Attrs.Has(ir.ByVal)
 		if f.Type(f.Param(i)).IsPointer() {
-			found.params[i] = escapes.Attrs(f.Param(i))
+			found.params[i] = w.Escapes(f).Attrs(f.Param(i))
 		}
 	}
 	return found
