@@ -11,6 +11,7 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/flow"
 	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/opt/memory"
+	"github.com/ptxc/ptxc/internal/opt/schedule"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/lower/internal/floats"
@@ -64,11 +65,13 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divide-constant", Level: 2, Func: divide.ByConstants}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 2, Func: floats.SkipSubnormalTests},
 		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
+		{Name: "hoist-loads", Level: 2, Func: schedule.HoistLoads}, // once neighbours are merged
 		{Name: "strength-reduce", Level: 2, Func: address.Reduce},
 		{Name: "promote", Level: 2, Func: narrow.Promote}, // once narrow values are packed
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify}, // drops the preheaders that stayed empty
 		{Name: "cse", Level: 2, Func: memory.CSE},
+		{Name: "sink", Level: 2, Func: schedule.Sink},
 		{Name: "pairs", Level: 2, Func: vectorize.Pairs(target)},             // once merged stores have packed their lanes
 		{Name: "dead-code", Func: facts.DropAll},                             // and alias scopes, which the vectoriser has used
 		{Name: "special-cases", Level: 2, Func: floats.SpecialCases(target)}, // brings divisions together too

@@ -13,13 +13,13 @@ func IsAlwaysLoadable(layout *datalayout.Layout, f *ir.Body, load ir.Value) bool
 	if f.Op(base) == ir.OpAddrSpaceCast && f.Type(base) == ir.Ptr {
 		base = f.Arg(base, 0)
 	}
-	size, align := extentOf(layout, f, base)
+	size, align := ExtentOf(layout, f, base)
 	return uint64(offset) < size && layout.StoreSize(f.Type(load)) <= size-uint64(offset) &&
 		datalayout.AlignAt(align, uint64(offset)) >= f.Align(load)
 }
 
-// extentOf returns how many bytes are known to be valid at the pointer v throughout the function, and their alignment.
-func extentOf(layout *datalayout.Layout, f *ir.Body, v ir.Value) (size, align uint64) {
+// ExtentOf returns how many bytes are known to be valid at the pointer v throughout the function, and their alignment.
+func ExtentOf(layout *datalayout.Layout, f *ir.Body, v ir.Value) (size, align uint64) {
 	switch {
 	case IsStaticAlloca(f, v):
 		return layout.Size(f.ElemType(v)), f.Align(v)

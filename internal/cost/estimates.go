@@ -18,12 +18,14 @@ type Estimates struct {
 	revision ir.Revision
 	layout   *datalayout.Layout
 	loops    *analysis.Loops
+	limit    int // of registers
 
 	spread  []spread // by Value
 	place   []int32  // by Value: its place in the order of the loops
 	lastUse []int32  // by Value
 	ends    []int32  // by Block: the place of its terminator
 	live    []int32  // by place
+	inBlock []int32  // by Block: the most registers that are live in it
 	inLoop  []int32  // by Loop.Index: the most registers that are live in it
 	depths  []int    // by Loop.Index: the depth of its deepest inner loop
 	most    int32
@@ -44,6 +46,7 @@ func Estimate(w *pass.Worker, f *ir.Body) *Estimates {
 	e := pass.State[Estimates](w)
 	if e.f != f || e.revision != f.Revision() {
 		e.f, e.revision, e.layout, e.loops = f, f.Revision(), w.Layout, w.Loops(f)
+		e.limit = registerLimit(f.Owner())
 		e.findSpreads()
 		e.findLiveRanges()
 		e.sumLiveRanges()
@@ -72,19 +75,56 @@ func (e *Estimates) Pressure(loop *analysis.Loop) int {
 // Spare returns how many more registers loop may take. One of the deepest nests may cost the kernel some occupancy.
 // Any other runs too seldom for that, and gets what is left of the function's peak.
 func (e *Estimates) Spare(loop *analysis.Loop) int {
-	ceiling := max(e.Pressure(nil)+ReservedRegisters, FullOccupancyRegisters)
-	if e.depths[loop.Index] == e.deepest {
-		ceiling = max(ceiling+ceiling/4, FreeRegisters)
+	return e.ceiling(e.depths[loop.Index] == e.deepest) - e.Pressure(loop)
+}
+
+// SpareAt is Spare for the loop of b. Outside loops it is the same for a function that has none.
+func (e *Estimates) SpareAt(b ir.Block) int {
+	if loop := e.loops.Of(b); loop != nil {
+		return e.Spare(loop)
 	}
-	return min(ceiling, registerLimit(e.f.Owner())) - ReservedRegisters - e.Pressure(loop)
+	return e.ceiling(e.deepest == 0) - int(e.inBlock[b])
+}
+
+// ceiling returns how many registers may be live in hot code, or in other code.
+func (e *Estimates) ceiling(isHot bool) int {
+	ceiling := max(e.Pressure(nil)+ReservedRegisters, FullOccupancyRegisters)
+	if isHot {
+		ceiling = max(ceiling+ceiling*HotGrowthPercent/100, FreeRegisters)
+	}
+	return min(ceiling, e.limit) - ReservedRegisters
 }
 
 // HoldingCost returns the cost, for each iteration, of holding one more register throughout loop.
 func (e *Estimates) HoldingCost(loop *analysis.Loop) int {
-	if e.Pressure(loop)+ReservedRegisters > FullOccupancyRegisters {
+	if e.IsCrowded(loop) {
 		return HoldScarce
 	}
 	return HoldPlentiful
+}
+
+// IsCrowded reports whether the registers of loop, or of the function if that is nil, cost occupancy.
+func (e *Estimates) IsCrowded(loop *analysis.Loop) bool {
+	return e.Pressure(loop)+ReservedRegisters > FullOccupancyRegisters
+}
+
+// Spills reports whether loop needs more registers than a thread can have.
+func (e *Estimates) Spills(loop *analysis.Loop) bool {
+	return e.Pressure(loop)+ReservedRegisters > e.limit
+}
+
+// Place returns a number that grows along each block.
+func (e *Estimates) Place(v ir.Value) int32 { return e.place[v] }
+
+// IsLiveAt reports whether v is still needed at the instruction at.
+func (e *Estimates) IsLiveAt(v, at ir.Value) bool { return e.lastUse[v] >= e.place[at] }
+
+// Moved notes that v now stands just ahead of before.
+func (e *Estimates) Moved(v, before ir.Value) {
+	e.place[v] = e.place[before]
+	for _, arg := range e.f.Args(v) {
+		e.lastUse[arg] = max(e.lastUse[arg], e.liveUntil(arg, v))
+	}
 }
 
 // Hold notes that n more registers are held throughout loop.
@@ -113,7 +153,7 @@ func (e *Estimates) Room() int {
 func (e *Estimates) Registers(v ir.Value) int {
 	t := e.f.Type(v)
 	switch {
-	case e.IsFree(v) && !t.Scalar().IsFloat() || t == ir.I1 || !t.IsSized():
+	case e.IsFree(v) || t == ir.I1 || !t.IsSized():
 		return 0
 	case t.IsPointer():
 		return AddressBits(t.Space(), e.layout.Bits(t)) / WordBits
@@ -169,7 +209,10 @@ func (e *Estimates) spreadOf(v ir.Value) spread {
 		widest = max(widest, e.spread[arg])
 	}
 	switch op := f.Op(v); {
-	case widest == perThread || op < ir.OpPhi:
+	case widest == perThread:
+	case op < ir.OpPhi && (f.Type(v).IsFloat() || IsExpensive(op)): // the uniform unit has only simple integer arithmetic
+		return perIteration
+	case op < ir.OpPhi:
 	case op == ir.OpPhi:
 		if loop := e.loops.Of(f.BlockOf(v)); loop == nil || loop.Header != f.BlockOf(v) {
 			return perThread
@@ -245,6 +288,7 @@ func (e *Estimates) sumLiveRanges() {
 		}
 	}
 	e.inLoop, e.most = dense.Reset(e.inLoop, len(e.loops.All())), 0
+	e.inBlock = dense.Reset(e.inBlock, e.f.NumBlocks())
 	var place, live int32
 	for _, b := range e.loops.Order() {
 		var most int32
@@ -255,7 +299,7 @@ func (e *Estimates) sumLiveRanges() {
 		if loop := e.loops.Of(b); loop != nil {
 			e.inLoop[loop.Index] = max(e.inLoop[loop.Index], most)
 		}
-		e.most = max(e.most, most)
+		e.inBlock[b], e.most = most, max(e.most, most)
 	}
 	e.depths, e.deepest = dense.Reset(e.depths, len(e.loops.All())), 0
 	for i, loop := range e.loops.All() {

@@ -48,7 +48,7 @@ const (
 )
 
 // LoadsInFlight is how many far loads are worth having under way together. More only cost registers.
-const LoadsInFlight = 16
+const LoadsInFlight = 8
 
 // Predicated is the size of the largest conditional block that ptxas is expected to run without a branch.
 const Predicated = 8
@@ -64,16 +64,31 @@ const (
 	PipelineStride  = 32 // bytes; after a shorter step the data is in the cache already
 )
 
+// How far a load is moved up past branches.
+const (
+	HoistRegisters = 8   // that the loads moved past one branch may fill
+	HoistDistance  = 256 // instructions
+	HoistSlice     = 12  // instructions of its address that move with it
+)
+
+// When an instruction is moved down to its uses.
+const (
+	SinkCost   = 2 // the most that it may cost, by [Speculation]
+	SinkShared = 4 // how many uses at most are taken to share the register of an operand
+)
+
 // The steps of occupancy, in registers for each thread.
 const (
 	FullOccupancyRegisters = 32 // all the warps that a multiprocessor has room for can run
 	FreeRegisters          = 64 // half of them can, which is enough if each has several loads under way
+	HotGrowthPercent       = 25 // beyond that, how many more the hottest loop may add
 	ReservedRegisters      = 8  // what ptxas needs beyond the values that are live
 )
 
 // The costs that choose how an address is computed, where an instruction costs [Instruction].
 const (
 	WideningMultiplyAdd = 6 // it issues at half the rate
+	ChainLink           = 1 // each addition that an address must wait for
 	HoldPlentiful       = 1 // a register that is held throughout a loop, at full occupancy
 	HoldScarce          = 3 // and beyond that
 )

@@ -8,6 +8,7 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/flow"
 	"github.com/ptxc/ptxc/internal/opt/loop"
 	"github.com/ptxc/ptxc/internal/opt/memory"
+	"github.com/ptxc/ptxc/internal/opt/schedule"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/opt/sroa"
 	"github.com/ptxc/ptxc/internal/pass"
@@ -20,46 +21,59 @@ func Passes(lib tli.Library) []pass.Pass {
 	bottomUp := new(calls.BottomUp)
 	heap := func(w *pass.Worker, f *ir.Body) bool { return memory.RemoveDeadAllocations(w, f, lib) }
 	steps := []pass.Pass{
-		{Name: "inline", Level: 3, Try: bottomUp.Inline, Then: cleanUp, Restarts: 2}, // again, for a callee that is now known
+		// Inlining restarts for a call through a pointer that is now known.
+		{Name: "inline", Level: 3, Try: bottomUp.Inline, Then: cleanUp, Restarts: 2},
 		{Name: "dead-arguments", Level: 3, Try: bottomUp.DropUnusedArguments, Then: cleanUp},
 		{Name: "prune-scopes", Level: 3, Try: facts.PruneScopes}, // inlining declares many that are of no use
 		{Name: "relax-calls", Func: calls.RelaxConvergence},      // a convergent call pins the control flow
 		{Name: "tail-calls", Level: 3, Try: calls.LoopTailCalls, Then: cleanUp},
-		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},   // early, as it frees arrays
-		{Name: "gvn", Try: memory.GVN, Then: cleanUp, Restarts: 1},            // a loaded value may be a trip count
-		{Name: "rotate", Try: loop.Rotate, Then: cleanUp},                     // tells LICM what is sure to run
-		{Name: "licm", Try: loop.LICM, Then: cleanUp},                         // ptxas knows too little to hoist loads
-		{Name: "gvn", Try: memory.GVN, Then: cleanUp},                         // hoisting brings equal values together
-		{Name: "if-convert", Try: flow.IfConvert, Then: cleanUp, Restarts: 1}, // late: a select hides what a branch implies
-		{Name: "loop-checks", Try: loop.RemoveChecks, Then: cleanUp},
-		{Name: "unswitch", Try: loop.Unswitch, Then: cleanUp},
-		{Name: "dead-loops", Try: loop.RemoveDead, Then: cleanUp, Restarts: 2},
+
+		// Unrolling comes early, as it frees arrays. It takes one level of each nest at a time.
+		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},
+		// A load that is forwarded may be a trip count, which opt would have seen.
+		{Name: "gvn", Level: 3, Try: memory.GVN, Then: cleanUp, Restarts: 1},
+		{Name: "rotate", Try: loop.Rotate, Then: cleanUp}, // tells LICM what is sure to run
+		{Name: "licm", Try: loop.LICM, Then: cleanUp},     // ptxas knows too little to hoist loads
+		{Name: "gvn", Try: memory.GVN, Then: cleanUp},     // hoisting brings equal values together
+
+		// A select hides what a branch implies, so branches go late. But a select can be hoisted.
+		{Name: "speculate-loads", Try: schedule.SpeculateLoads},
+		{Name: "if-convert", Level: 3, Try: flow.IfConvert, Then: cleanUp, Restarts: 1},
+		{Name: "loop-checks", Try: loop.RemoveChecks, Then: simplifyAll},
+		{Name: "unswitch", Try: loop.Unswitch, Then: simplifyAll},
+		{Name: "dead-loops", Try: loop.RemoveDead, Then: simplifyAll, Restarts: 2},
 		{Name: "dead-stores", Try: memory.RemoveDeadStores, Then: cleanUp},
-		{Name: "dead-allocations", Level: 3, Try: heap, Then: cleanUp}, // last, once the loads from a block are forwarded
+		{Name: "dead-allocations", Level: 3, Try: heap, Then: cleanUp}, // once the loads from a block are forwarded
 	}
 	return []pass.Pass{
 		{Name: "always-inline", Module: calls.InlineAlways}, // first, as its arguments may decide the callee's branches
 
-		{Name: "sroa", Level: 2, Func: sroa.Run},                 // local memory is slow, and hides values from other passes
-		{Name: "sccp", Func: flow.SCCP},                          // code meant for other GPUs may not compile for this one
+		{Name: "sroa", Level: 2, Func: sroa.Run},                 // local memory is slow, and hides values
+		{Name: "sccp", Func: flow.SCCP},                          // code for other GPUs may not compile for this one
 		{Name: "simplify", Level: 2, Func: simplify.Run},         // folds offsets, and the casts that SROA leaves
 		{Name: "prune-scopes", Level: 2, Try: facts.PruneScopes}, // a block with a declaration is not empty
 		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},    // longer blocks give the vectoriser more to merge
-		{Name: "cse", Level: 2, Func: memory.CSE},                // addresses that share a base must name the same value
+		{Name: "cse", Level: 3, Func: memory.CSE},                // so that sizes are true
 
 		{Name: "optimize", Level: 2, Module: func(u *pass.Unit) { bottomUp.Run(u, steps) }, Steps: steps},
 		{Name: "dead-globals", Level: 3, Module: calls.RemoveDeadGlobals}, // a callee may hold the only write to one
 		{Name: "freeze-globals", Level: 3, Module: calls.FreezeGlobals},
 		{Name: "simplify", Level: 3, Func: simplify.Run}, // folds loads from what was frozen
-		{Name: "simplify-cfg", Level: 2, Func: flow.Simplify},
 		{Name: "cse", Level: 3, Func: memory.CSE},
+		{Name: "if-convert", Level: 2, Try: flow.IfConvert}, // also drops the preheaders that stayed empty
 
-		{Name: "split-fields", Level: 2, Try: sroa.SplitFields, Then: cleanUp},       // what is left may be a tiny array
-		{Name: "select-elements", Level: 2, Try: sroa.SelectElements, Then: cleanUp}, // if unrolling has left an index
-		{Name: "share-slots", Level: 2, Func: sroa.ShareSlots},                       // once no more slots can become registers
+		{Name: "split-fields", Level: 2, Try: sroa.SplitFields, Then: cleanUp},       // may leave a tiny array
+		{Name: "select-elements", Level: 2, Try: sroa.SelectElements, Then: cleanUp}, // if an index is left
+		{Name: "share-slots", Level: 2, Func: sroa.ShareSlots},                       // no SROA can follow it
 		{Name: "drop-markers", Try: facts.DropMarkers, Then: afterMarkers},           // lowering does not know them
-		{Name: "dead-globals", Module: calls.RemoveDeadGlobals},                      // dead branches may have held their last uses
+		{Name: "dead-globals", Module: calls.RemoveDeadGlobals},                      // used only by dead branches
 	}
+}
+
+// simplifyAll follows a pass that leaves constants or dead branches.
+var simplifyAll = []pass.Pass{
+	{Name: "simplify", Func: simplify.Run},
+	{Name: "simplify-cfg", Func: flow.Simplify},
 }
 
 // cleanUp follows a pass that leaves constants, dead branches, or stack slots that can now be split.

@@ -83,7 +83,7 @@ func (w *Worker) run(passes []Pass, f *ir.Body, nested bool) {
 		if nested && p.Name == w.DumpAfter {
 			w.Dump(Excerpt(f))
 		}
-		if !changed {
+		if !changed || p.Then == nil {
 			continue
 		}
 		w.run(p.Then, f, true)

@@ -33,6 +33,7 @@ type access struct {
 	// That holds in the blocks that within dominates.
 	ptr    ir.Value
 	within ir.Block
+	links  int // how many derivations ptr is away from an address that was computed by itself
 }
 
 type reducer struct {
@@ -120,17 +121,19 @@ type method struct {
 	from    ir.Value            // the pointer to which sum is added
 	sum     analysis.Polynomial // its Offset is left for the access to add
 	at      site
+	links   int
 	stepped bool // from and sum become an induction variable
 }
 
 func (r *reducer) rewrite(i int) {
 	f, a := r.f, &r.accesses[i]
 	ptr := r.pointer(a)
-	best := method{cost: r.written.of(r, ptr, r.siteOf(a).loop)}
-	if best.cost > 0 {
+	base, offset := analysis.BaseOffset(f, ptr)
+	var best method
+	if !r.written.stays[base] {
+		best.cost = max(1, r.written.of(r, base, r.siteOf(a).loop))
 		r.tryNeighbours(i, &best)
 	}
-	base, offset := analysis.BaseOffset(f, ptr)
 	if best.cost > cost.WideningMultiplyAdd || best.cost > 0 && offset != a.address.Offset {
 		if r.isNarrow(a) {
 			r.tryAfresh(a, r.fromObject(a), r.siteOf(a), 0, &best)
@@ -143,7 +146,7 @@ func (r *reducer) rewrite(i int) {
 	a.ptr, a.within = ptr, f.BlockOf(a.instr)
 	if best.from != ir.None {
 		offset, best.sum.Offset = best.sum.Offset, 0
-		a.ptr, a.within = r.emit(&best), f.BlockOf(best.at.before)
+		a.ptr, a.within, a.links = r.emit(&best), f.BlockOf(best.at.before), best.links
 		f.SetArg(a.instr, a.operand, f.Before(a.instr).PtrAdd(a.ptr, f.SignedConst(r.layout.IntPtr(f.Type(ptr)), offset), 0))
 		a.address.Offset -= offset
 	} else {
@@ -202,8 +205,13 @@ func (r *reducer) tryNeighbour(a, earlier *access, best *method) {
 	if !r.cfg.Dominates(f.BlockOf(earlier.instr), f.BlockOf(a.instr)) && !hasAtomsOf(&a.address, &earlier.address) {
 		return
 	}
-	if distance, n := r.distance(a, earlier, earlier.ptr, at); n < best.cost {
-		*best = method{cost: n, from: earlier.ptr, sum: distance, at: at}
+	distance, n := r.distance(a, earlier, earlier.ptr, at)
+	links := earlier.links
+	if !distance.IsConstant() {
+		n, links = n+links*cost.ChainLink, links+1
+	}
+	if n < best.cost {
+		*best = method{cost: n, from: earlier.ptr, sum: distance, at: at, links: links}
 	}
 }
 
@@ -239,7 +247,7 @@ func (r *reducer) tryAfresh(a *access, address analysis.Polynomial, at site, gai
 	paid := r.written.ofAtoms(r, &address, at.loop) - gain
 	consider := func(n int, stepped bool) {
 		if n+paid < best.cost {
-			*best = method{n + paid, base, address, at, stepped}
+			*best = method{cost: n + paid, from: base, sum: address, at: at, stepped: stepped}
 			best.sum.Offset = offset
 		}
 	}

@@ -200,7 +200,10 @@ func (e *expander) wordProduct(like *analysis.Polynomial, t analysis.Term, at si
 // scaledInteger is integer, but multiplies by the size of an element last, which the addition that follows does free.
 func (e *expander) scaledInteger(p *analysis.Polynomial, at site) (ir.Value, int) {
 	stride, elements := int64(p.Stride()), p.Zero()
-	if stride <= 1 {
+	if terms := p.Terms(); len(terms) == 1 { // its other multiples can share the product
+		stride = terms[0].Scale
+	}
+	if stride == 1 || p.Offset != 0 {
 		return e.integer(p, at)
 	}
 	for _, t := range p.Terms() {
@@ -227,13 +230,29 @@ func (e *expander) integer(p *analysis.Polynomial, at site) (value ir.Value, tot
 		value, total = e.integer(p, e.preheader(at))
 		return value, total/cost.TypicalTrips + e.holding(p, at.loop)
 	}
+	if at.loop != nil && p.Bits() > cost.WordBits && e.isCheaperStepped(p, at) {
+		return e.induction(ir.None, p, at)
+	}
 	value, total = e.horner(p, at)
 	e.remember(p, value)
 	return value, total
 }
 
+func (e *expander) isCheaperStepped(p *analysis.Polynomial, at site) bool {
+	emits := e.emits
+	e.emits = false
+	_, stepped := e.induction(ir.None, p, at)
+	_, computed := e.horner(p, at)
+	e.emits = emits
+	return stepped < computed
+}
+
 // horner computes p as x*q + r for the atom x that changes most often, so that q and r may be hoisted.
 func (e *expander) horner(p *analysis.Polynomial, at site) (value ir.Value, total int) {
+	if terms := p.Terms(); len(terms) == 1 && terms[0].Degree() > 1 && terms[0].Scale != 1 && p.Offset == 0 && at.loop == nil {
+		value, total = e.scaledInteger(p, at)
+		return value, total + p.Bits()/cost.WordBits*cost.Instruction
+	}
 	x, q, r := e.pivot(p), p.Zero(), p.Zero()
 	r.Offset = p.Offset
 	for _, t := range p.Terms() {
@@ -281,7 +300,7 @@ func (e *expander) pivot(p *analysis.Polynomial) (best analysis.Atom) {
 	return best
 }
 
-// induction returns base plus p as a pointer that steps with the loop of the site.
+// induction returns base plus p, or just p if base is None, as a phi that steps with the loop of the site.
 func (e *expander) induction(base ir.Value, p *analysis.Polynomial, at site) (phi ir.Value, total int) {
 	f, loop, whole := e.f, at.loop, *p
 	whole.Base = base
@@ -292,17 +311,31 @@ func (e *expander) induction(base ir.Value, p *analysis.Polynomial, at site) (ph
 	if phi = e.recall(&whole, at); phi != ir.None {
 		return phi, 0
 	}
-	start := e.evolution.Start(loop, &whole)
-	base, start.Base = start.Base, ir.None
-	first, ahead := e.addTo(base, &start, e.preheader(at))
+	start, latch := e.evolution.Start(loop, &whole), site{f.Last(loop.Latch), loop}
+	from := start.Base
+	start.Base = ir.None
+	first, ahead := e.sum(from, &start, e.preheader(at))
 	phi = f.First(loop.Header) // any value that changes in the loop serves for the cost
 	if e.emits {
-		phi = f.Before(phi).Phi(f.Type(base), []ir.Value{first, first}, []ir.Block{loop.Entry, loop.Latch})
+		phi = f.Before(phi).Phi(f.Type(first), []ir.Value{first, first}, []ir.Block{loop.Entry, loop.Latch})
 	}
-	next, each := e.addTo(phi, &step, site{f.Last(loop.Latch), loop})
+	var next ir.Value
+	if base == ir.None {
+		next, total = e.integer(&step, latch)
+		next, total = e.op(latch, ir.OpAdd, phi, next), total+2*cost.Instruction
+	} else {
+		next, total = e.addTo(phi, &step, latch)
+	}
 	if e.emits {
 		f.SetArg(phi, 1, next)
 		e.remember(&whole, phi)
 	}
-	return phi, max(each, cost.Instruction) + ahead/cost.TypicalTrips + e.holding(&whole, loop)
+	return phi, max(total, cost.Instruction) + ahead/cost.TypicalTrips + e.holding(&whole, loop)
+}
+
+func (e *expander) sum(base ir.Value, p *analysis.Polynomial, at site) (ir.Value, int) {
+	if base == ir.None {
+		return e.integer(p, at)
+	}
+	return e.addTo(base, p, at)
 }

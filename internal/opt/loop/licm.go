@@ -37,6 +37,8 @@ type hoister struct {
 //	do {                            k = *q; sum = *p
 //	    *p += a[i] * *q       =>    do { sum += a[i] * k } while (++i < n)
 //	} while (++i < n)               *p = sum
+//
+// It reports whether it moved an access, as arithmetic that has moved leaves nothing to clean up.
 func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 	loops := findLoops(w, f)
 	if loops == nil {
@@ -98,7 +100,7 @@ func (h *hoister) hoist() (changed bool) {
 			if sure := !halted && h.loops.cfg.Dominates(b, h.bottom); h.canHoist(v, sure) {
 				h.weakenScopes(v, sure)
 				f.Insert(v, preheader, f.Last(preheader))
-				changed = true
+				changed = changed || f.Op(v) == ir.OpLoad
 			}
 			halted = halted || analysis.MayHalt(f, v)
 		}
@@ -134,7 +136,8 @@ func (h *hoister) isUnchanged(load ir.Value) bool {
 	return h.f.Flags(load).Has(ir.Invariant) || h.memory.IsUnchanged(h.alias.Location(load), ahead, inside)
 }
 
-// promote keeps in a slot each location that every iteration stores to, and that nothing else in the loop can touch.
+// promote keeps in a slot each location that the loop stores to, and that nothing else in it can touch. A store is
+// added at each exit, so the thread must be sure to write the location anyway.
 func (h *hoister) promote() (changed bool) {
 	const maxExits = 4
 	f := h.f
@@ -144,7 +147,7 @@ func (h *hoister) promote() (changed bool) {
 	}
 	var exits []ir.Block
 	candidates := slices.DeleteFunc(h.stores, func(store ir.Value) bool {
-		return h.loops.defines(h.loop, f.Arg(store, 0)) || !h.loops.cfg.Dominates(f.BlockOf(store), h.bottom)
+		return h.loops.defines(h.loop, f.Arg(store, 0)) || !h.loops.cfg.Dominates(f.BlockOf(store), h.bottom) && !h.isStoredAhead(store)
 	})
 	for _, store := range candidates[:min(len(candidates), maxPromotions)] {
 		if !slices.Contains(h.accesses, store) || !h.ownsLocation(store) { // an earlier store may have taken it along
@@ -156,6 +159,29 @@ func (h *hoister) promote() (changed bool) {
 		h.keepInSlot(store, exits)
 	}
 	return exits != nil
+}
+
+// isStoredAhead reports whether the thread writes the location of store just before the loop, and lets no other thread
+// see that in between.
+func (h *hoister) isStoredAhead(store ir.Value) bool {
+	const maxSteps = 64
+	f, b := h.f, h.loop.Entry
+	for v, steps := f.Last(b), 0; steps < maxSteps; v, steps = f.Prev(v), steps+1 {
+		if v == ir.None {
+			if len(h.loops.cfg.Preds(b)) != 1 {
+				return false
+			}
+			b = h.loops.cfg.Preds(b)[0]
+			v = f.Last(b)
+		}
+		if f.Op(v) == ir.OpStore && h.isLike(v, store) {
+			return f.Align(v) >= f.Align(store)
+		}
+		if f.Effects(v)&ir.Writes != 0 && (f.Op(v) != ir.OpStore || !f.IsPlain(v)) {
+			return false
+		}
+	}
+	return false
 }
 
 // isLike reports whether v is a plain load or store of just what store writes.

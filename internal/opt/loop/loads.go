@@ -29,6 +29,22 @@ func (l *forest) independentLoads(w *pass.Worker, loop *analysis.Loop) iter.Seq[
 	}
 }
 
+// A loadTally counts loads as the machine will see them, with neighbours merged into wide ones.
+type loadTally struct {
+	count, registers int
+
+	base  ir.Value // of the latest
+	start int64
+}
+
+func (t *loadTally) add(w *pass.Worker, f *ir.Body, load ir.Value) {
+	base, offset := analysis.BaseOffset(f, f.Arg(load, 0))
+	if base != t.base || offset < t.start || offset-t.start >= cost.WidestAccess {
+		t.count, t.base, t.start = t.count+1, base, offset
+	}
+	t.registers += cost.RegistersFor(w.Layout.StoreSize(f.Type(load)))
+}
+
 // isUnchangedIn reports whether no iteration of loop writes what load reads in any.
 func (l *forest) isUnchangedIn(w *pass.Worker, loop *analysis.Loop, load ir.Value) bool {
 	if l.f.Flags(load).Has(ir.Invariant) {

@@ -73,7 +73,7 @@ func (p *pipeliner) isPredictable(loop *analysis.Loop) bool {
 }
 
 func (p *pipeliner) plan(w *pass.Worker, loop *analysis.Loop) (plan pipeline) {
-	f, size, registers := p.f, p.loops.size(loop), 0
+	f, size, tally := p.f, p.loops.size(loop), loadTally{}
 	if size < cost.PipelineSize && loop.IsInnermost && f.Unroll(f.Last(loop.Latch)) != ir.UnrollNever {
 		return plan
 	}
@@ -82,10 +82,11 @@ func (p *pipeliner) plan(w *pass.Worker, loop *analysis.Loop) (plan pipeline) {
 		if (plan.loads == nil || f.BlockOf(load) == f.BlockOf(plan.loads[0])) && p.canLoadEarly(loop, load) &&
 			p.missesCache(w, loop, f.Arg(load, 0)) {
 			plan.loads = append(plan.loads, load)
-			registers += cost.RegistersFor(w.Layout.StoreSize(f.Type(load)))
+			tally.add(w, f, load)
 		}
 	}
-	if plan.loads == nil || len(plan.loads)*cost.PipelinePerLoad > size || registers > cost.Estimate(w, f).Spare(loop) {
+	if plan.loads == nil || tally.count > cost.LoadsInFlight || tally.count*cost.PipelinePerLoad > size ||
+		tally.registers > cost.Estimate(w, f).Spare(loop) {
 		return pipeline{}
 	}
 	plan.at = p.afterEarlyUses(w, plan.loads, size)

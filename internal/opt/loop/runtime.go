@@ -89,29 +89,29 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	if !p.isCounted || !l.isStraight(p.loop) || !l.runsLong(p.loop, &p.counter) {
 		return 0
 	}
-	var near, far, registers int // the independent loads of one iteration, and what the far ones fill
+	var near, far loadTally
 	for load := range l.independentLoads(w, p.loop) {
 		if cost.IsOnChip(f.Type(f.Arg(load, 0)).Space()) {
-			near++
+			near.add(w, f, load)
 		} else {
-			far, registers = far+1, registers+1+cost.RegistersFor(w.Layout.StoreSize(f.Type(load)))
+			far.add(w, f, load)
 		}
 	}
 	count, largest := cost.UnrollFarCount, cost.UnrollFarSize
 	switch {
-	case far > 0 && p.counter.Step.IsConstant():
-	case far > 0:
+	case far.count > 0 && p.counter.Step.IsConstant():
+	case far.count > 0:
 		count = cost.UnrollStrided
-	case near > 0 && p.counter.Step.IsConstant():
+	case near.count > 0 && p.counter.Step.IsConstant():
 		count, largest = cost.UnrollNearCount, cost.UnrollNearSize
 	default:
 		return 0
 	}
-	for count > 1 && (count*size > largest || count*far > cost.LoadsInFlight ||
-		far > 0 && (count-1)*registers > cost.Estimate(w, f).Spare(p.loop)) {
+	for count > 1 && (count*size > largest || count*far.count > cost.LoadsInFlight ||
+		far.count > 0 && (count-1)*far.registers > cost.Estimate(w, f).Spare(p.loop)) {
 		count /= 2
 	}
-	if count == 1 && 2*far <= cost.LoadsInFlight {
+	if count == 1 && 2*far.count <= cost.LoadsInFlight {
 		return 0
 	}
 	return count

@@ -51,6 +51,10 @@ func (s *simplifier) choice(v, cond, then, otherwise ir.Value) ir.Value {
 		return s.pick(v, cond, f.Arg(then, 1), otherwise)
 	case s.source(otherwise, ir.OpSelect) == cond:
 		return s.pick(v, cond, then, f.Arg(otherwise, 2))
+	case t != ir.I1 && s.sharesArm(then, cond, otherwise):
+		return s.pick(v, s.emit(s.b.Select(cond, f.Arg(then, 0), f.Bool(false))), f.Arg(then, 1), otherwise)
+	case t != ir.I1 && s.sharesArm(otherwise, cond, then):
+		return s.pick(v, s.emit(s.b.Select(cond, f.Bool(false), f.Arg(otherwise, 0))), f.Arg(otherwise, 1), then)
 	case t == ir.I1:
 		return s.booleanChoice(cond, then, otherwise)
 	case t.Scalar().IsFloat() && !s.legal:
@@ -79,6 +83,13 @@ func (s *simplifier) choice(v, cond, then, otherwise ir.Value) ir.Value {
 		return ir.None
 	}
 	return s.convert(ir.OpTrunc, r, t)
+}
+
+// sharesArm reports whether inner is a select that falls back on arm, and can join its condition to the scalar cond.
+func (s *simplifier) sharesArm(inner, cond, arm ir.Value) bool {
+	f := s.f
+	return f.Op(inner) == ir.OpSelect && s.hasOneUse(inner) && f.Arg(inner, 2) == arm &&
+		f.Type(cond) == ir.I1 && f.Type(f.Arg(inner, 0)) == ir.I1
 }
 
 // widerOf returns the one of x and y whose truncation is narrow.
