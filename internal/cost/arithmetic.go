@@ -22,6 +22,7 @@ const (
 const (
 	DetourGroup  = 4
 	DetourBlocks = 16
+	DetourLead   = 16 // the instructions between two tests for extreme numbers that may run ahead of the first
 )
 
 // The registers that each word of a group of divisions, and each special case in a group, adds to a function's peak.

@@ -53,7 +53,8 @@ func (f format) edges() []float64 {
 	ulp := math.Ldexp(1, 1-f.digits)
 	edges := []float64{0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN()}
 	least := 1 - f.max
-	for _, exponent := range []int{least - f.digits + 1, least - 2, least, least + f.digits, least + 2*f.digits, -1, 0, f.max - 1, f.max} {
+	exponents := []int{least - f.digits + 1, least - 2, least, least + f.digits, least + 2*f.digits, -1, 0, f.max - 1, f.max}
+	for _, exponent := range exponents {
 		for _, significand := range []float64{1, 1 + ulp, -1.7, 2 - ulp} {
 			edges = append(edges, math.Ldexp(significand, exponent))
 		}
@@ -155,8 +156,10 @@ func TestQuotients(t *testing.T) {
 		rows := f.hardQuotients()
 		f.check(t, "%x = fdiv T %a, %b\n%y = fdiv T %b, %a", rows, func(a, b float64) (x, y float64) { return a / b, b / a })
 		f.check(t, "%x = fdiv T 1.0, %a\n%y = fdiv T -1.0, %b", rows, func(a, b float64) (x, y float64) { return 1 / a, -1 / b })
-		f.check(t, "%x = fdiv T 3.0, %b\n%y = fdiv T -0.75, %b", rows, func(_, b float64) (x, y float64) { return 3 / b, -0.75 / b })
-		f.check(t, repeated("%x = fdiv T %a, %b\n%y = fneg T %x"), rows, func(a, b float64) (x, y float64) { return a / b, -a / b })
+		f.check(t, "%x = fdiv T 3.0, %b\n%y = fdiv T -0.75, %b", rows,
+			func(_, b float64) (x, y float64) { return 3 / b, -0.75 / b })
+		f.check(t, repeated("%x = fdiv T %a, %b\n%y = fneg T %x"), rows,
+			func(a, b float64) (x, y float64) { return a / b, -a / b })
 	})
 }
 

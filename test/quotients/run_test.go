@@ -56,7 +56,8 @@ func (k kernel) source() []byte {
 // run returns the results for each row. It fails the test if the kernel was left to ptxas's own expansions.
 func (k kernel) run(t *testing.T, machine trial.Machine, sm int, rows []row) []row {
 	t.Helper()
-	result, err := ptxc.Compile(t.Context(), ptxc.Options{CPU: fmt.Sprint("sm_", sm), Verify: true}, ptxc.Source("k.ll", k.source()))
+	options := ptxc.Options{CPU: fmt.Sprint("sm_", sm), Verify: true}
+	result, err := ptxc.Compile(t.Context(), options, ptxc.Source("k.ll", k.source()))
 	if err != nil {
 		t.Fatal(err)
 	}

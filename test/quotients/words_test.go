@@ -44,7 +44,8 @@ func TestWords(t *testing.T) {
 			func(a, b uint32) (x, y uint32) { return a % b, uint32(int32(a) % int32(b)) }},
 		{"small, then large", repeated("%n = lshr T %a, 1\n%x = urem T %n, %b\n%y = udiv T %a, %b"),
 			func(a, b uint32) (x, y uint32) { return a >> 1 % b, a / b }},
-		{"one side positive", "%n = and T %a, 2147483647\n%d = call T @llvm.smax(T %b, T 1)\n%x = sdiv T %n, %b\n%y = sdiv T %a, %d",
+		{"one side positive", "%n = and T %a, 2147483647\n%d = call T @llvm.smax(T %b, T 1)\n" +
+			"%x = sdiv T %n, %b\n%y = sdiv T %a, %d",
 			func(a, b uint32) (x, y uint32) {
 				return uint32(int32(a&positive) / int32(b)), uint32(int32(a) / max(int32(b), 1))
 			}},

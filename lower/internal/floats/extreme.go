@@ -12,18 +12,15 @@ import (
 var ordinary = [...]float64{0x1p-8, 1.5, 0x1p8}
 
 // usualSide returns which target of a branch ordinary numbers take, if the branch tests the magnitude or the bits of
-// one float against a constant, and they all agree.
+// floats against constants, and they all agree.
 func usualSide(folder fold.Folder, f *ir.Body, branch ir.Value) (side int, ok bool) {
 	if f.Op(branch) != ir.OpCondBr {
 		return 0, false
 	}
 	cond := f.Arg(branch, 0)
-	if op := f.Op(cond); op != ir.OpICmp && op != ir.OpFCmp || f.Op(f.Arg(cond, 1)) != ir.OpConst {
-		return 0, false
-	}
 	var outcome ir.Value
 	for _, x := range ordinary {
-		const depth = 6
+		const depth = 8
 		c := probe{folder, f, x}.eval(cond, depth)
 		if c == ir.None || outcome != ir.None && c != outcome {
 			return 0, false
@@ -36,7 +33,7 @@ func usualSide(folder fold.Folder, f *ir.Body, branch ir.Value) (side int, ok bo
 	return 0, true
 }
 
-// A probe evaluates a test as if the float that it looks at were x.
+// A probe evaluates a test as if each float that it looks at were x.
 type probe struct {
 	folder fold.Folder
 	f      *ir.Body
@@ -54,6 +51,8 @@ func (p probe) eval(v ir.Value, depth int) ir.Value {
 	switch {
 	case op == ir.OpIntrinsic && f.Site(v).Name == "llvm.nvvm.d2i.hi":
 		return f.Const(ir.I32, math.Float64bits(p.x)>>32)
+	case op == ir.OpIntrinsic && f.Site(v).Name == "llvm.nvvm.d2i.lo":
+		return f.Const(ir.I32, math.Float64bits(p.x))
 	case op == ir.OpBitcast && isFloat:
 		return p.folder.Eval(v, []ir.Value{constant(f, f.Type(x), p.x)})
 	case isFloat && (op == ir.OpFAbs || op == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.fabs.")):
@@ -61,13 +60,19 @@ func (p probe) eval(v ir.Value, depth int) ir.Value {
 			return p.eval(x, depth-1)
 		}
 		return constant(f, f.Type(x), p.x)
+	case op == ir.OpFreeze:
+		return p.eval(x, depth-1)
 	case op == ir.OpTrunc, op == ir.OpBitcast:
 		if c := p.eval(x, depth-1); c != ir.None {
 			return p.folder.Eval(v, []ir.Value{c})
 		}
-	case op == ir.OpAdd, op == ir.OpAnd, op == ir.OpLShr, op == ir.OpICmp, op == ir.OpFCmp:
-		if c := p.eval(x, depth-1); c != ir.None && f.Op(f.Arg(v, 1)) == ir.OpConst {
-			return p.folder.Eval(v, []ir.Value{c, f.Arg(v, 1)})
+	case op == ir.OpAdd, op == ir.OpAnd, op == ir.OpOr, op == ir.OpXor, op == ir.OpLShr, op == ir.OpICmp, op == ir.OpFCmp:
+		x, y := p.eval(x, depth-1), f.Arg(v, 1)
+		if x != ir.None && f.Op(y) != ir.OpConst {
+			y = p.eval(y, depth-1)
+		}
+		if x != ir.None && y != ir.None {
+			return p.folder.Eval(v, []ir.Value{x, y})
 		}
 	}
 	return ir.None

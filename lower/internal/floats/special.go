@@ -32,6 +32,10 @@ func SpecialCases(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 			return
 		}
 		s.fusions.reset(f, target.FuseAlways)
+		s.cfg = w.CFG(f)
+		for _, b := range s.cfg.Order() {
+			s.joinTests(b)
+		}
 		s.cfg, s.needed = w.CFG(f), dense.Reset(s.needed, f.NumValues())
 		most := min(cost.Estimate(w, f).Room()/cost.RegistersPerDetour, cost.DetourGroup)
 		s.isTaken = dense.Reset(s.isTaken, f.NumBlocks())
@@ -50,8 +54,9 @@ type specialCases struct {
 	cfg     *ir.CFG
 	folder  fold.Folder
 	fusions fusions
-	isTaken []bool // by Block: it is behind a shared branch
-	needed  []bool // by Value: it must come ahead of the shared branch
+	copies  []ir.Value // by Value: what stands for it on the usual path
+	isTaken []bool     // by Block: it is behind a shared branch
+	needed  []bool     // by Value: it must come ahead of the shared branch
 }
 
 func (s *specialCases) hasAny() bool {
@@ -63,12 +68,35 @@ func (s *specialCases) hasAny() bool {
 	return false
 }
 
+// skip adds a branch from the head of first to the join of second, for the case that both take their usual side.
+// The condition of second must be ready there. It returns the block to which the branch of first has moved,
+// and leaves the phis of the join to the caller.
+func (s *specialCases) skip(first, second detour) (guarded ir.Block) {
+	f, branch := s.f, s.f.Last(first.head)
+	b, guarded := f.Before(branch), f.NewBlock()
+	isUsual := func(d detour) ir.Value {
+		cond := f.Arg(f.Last(d.head), 0)
+		if d.usual == 1 {
+			return b.Binary(ir.OpXor, cond, f.Bool(true))
+		}
+		return cond
+	}
+	bothUsual := b.Binary(ir.OpAnd, isUsual(first), b.Unary(ir.OpFreeze, isUsual(second)))
+	f.Insert(branch, guarded, ir.None)
+	b.In(first.head).CondBr(bothUsual, second.join, guarded)
+	for _, succ := range f.Succs(guarded) {
+		f.RenamePred(succ, first.head, guarded)
+	}
+	return guarded
+}
+
 // A detour is a branch at the end of head that ordinary numbers take straight to join, and others through blocks.
 type detour struct {
 	head, join ir.Block
 	usual      int // the side of the branch
 	blocks     []ir.Block
 	effects    ir.Effects // of the blocks, which write only to local memory
+	mayHalt    bool
 }
 
 func (s *specialCases) detourAt(head ir.Block) (d detour, ok bool) {
@@ -84,12 +112,15 @@ func (s *specialCases) detourAt(head ir.Block) (d detour, ok bool) {
 		return d, false
 	}
 	for _, b := range d.blocks {
-		if len(f.Succs(b)) == 0 || slices.ContainsFunc(f.Succs(b), func(to ir.Block) bool { return to != d.join && isOutside(to) }) {
+		leaves := func(to ir.Block) bool { return to != d.join && isOutside(to) }
+		if len(f.Succs(b)) == 0 || slices.ContainsFunc(f.Succs(b), leaves) {
 			return d, false
 		}
 		for v := f.First(b); v != f.Last(b); v = f.Next(v) {
 			switch op, effects := f.Op(v), f.Effects(v); {
 			case effects == 0, op == ir.OpAsm && effects == ir.Stays && !analysis.MayHalt(f, v):
+			case op == ir.OpCall && effects&ir.Writes == 0:
+				d.effects, d.mayHalt = d.effects|effects, d.mayHalt || analysis.MayHalt(f, v)
 			case op == ir.OpLoad && f.IsPlain(v), op == ir.OpStore && f.IsPlain(v) && f.Type(f.Arg(v, 0)).Space() == nvptx.Local:
 				d.effects |= effects
 			default:
@@ -145,7 +176,7 @@ func (s *specialCases) canMerge(first, second detour) bool {
 			if !isPlain || !commutes(f, v, second) || f.Op(v) == ir.OpStore && loadsEarly {
 				return false
 			}
-		case onlyComputes(f, v), isPlain && commutes(f, v, first):
+		case onlyComputes(f, v), isPlain && commutes(f, v, first) && !first.mayHalt:
 			size, loadsEarly = size+1, loadsEarly || isPlain && !f.Flags(v).Has(ir.Invariant)
 			need(v)
 		default:
@@ -183,21 +214,7 @@ func (s *specialCases) merge(first, second detour) detour {
 		}
 	}
 
-	b, guarded := f.Before(branch), f.NewBlock()
-	isUsual := func(d detour) ir.Value {
-		cond := f.Arg(f.Last(d.head), 0)
-		if d.usual == 1 {
-			return b.Binary(ir.OpXor, cond, f.Bool(true))
-		}
-		return cond
-	}
-	bothUsual := b.Binary(ir.OpAnd, isUsual(first), isUsual(second))
-	f.Insert(branch, guarded, ir.None)
-	b.In(head).CondBr(bothUsual, join, guarded)
-	for _, succ := range f.Succs(guarded) {
-		f.RenamePred(succ, head, guarded)
-	}
-
+	guarded := s.skip(first, second)
 	for phi := range f.Phis(join) {
 		f.AddIncoming(phi, f.Incoming(phi, between), head)
 	}
@@ -210,5 +227,5 @@ func (s *specialCases) merge(first, second detour) detour {
 		f.Replace(phi, outer)
 	}
 	s.isTaken[between] = true
-	return detour{head: head, join: join, effects: first.effects | second.effects}
+	return detour{head: head, join: join, effects: first.effects | second.effects, mayHalt: first.mayHalt || second.mayHalt}
 }
