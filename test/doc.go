@@ -1,2 +1,2 @@
-// Package test holds the tests that go through the whole compiler. docs/testing.md says how to add one.
+// Package test holds the tests that go through the whole compiler. docs/contributing/testing.md says how to add one.
 package test

@@ -1,4 +1,4 @@
-// Package filecheck matches text against check lines in the style of LLVM's FileCheck. docs/testing.md has the rules.
+// Package filecheck matches text against check lines in the style of LLVM's FileCheck. docs/contributing/testing.md has the rules.
 package filecheck
 
 import (

@@ -3,7 +3,7 @@
 //	add(i32 2, i32 3) = i32 5
 //	scale<<<1, 4>>>(f32 2, f32[0 1 2 3 -> 0 2 4 6])
 //
-// It checks such a line against PTX, in the interpreter or on a GPU. docs/testing.md has the syntax.
+// It checks such a line against PTX, in the interpreter or on a GPU. docs/contributing/testing.md has the syntax.
 package trial
 
 import (
