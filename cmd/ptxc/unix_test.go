@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
 // shell returns a command that runs script, in which "$0" is ptxc.
@@ -95,6 +97,7 @@ func TestInputFromDescriptor(t *testing.T) {
 }
 
 func TestNamedPipes(t *testing.T) {
+	testtool.Path(t, "mkfifo")
 	s := newSandbox(t)
 	s.expect(s.shell(`mkfifo in out; cat good.ll >in & "$0" in -o out & cat out; wait; test -p out`), 0, entry)
 }

@@ -16,7 +16,7 @@ const asParent = "PTXC_TEST_AS_PARENT"
 // family is a child with a child of its own. Both hold standard output open while they live, and the second writes to
 // it if it lives long.
 func family(ctx context.Context) *exec.Cmd {
-	return Command(ctx, "/bin/sh", "-c", "(sleep 30; echo survived) & echo started; wait")
+	return Command(ctx, "/bin/sh", "-c", "(command -p sleep 30; echo survived) & echo started; wait")
 }
 
 func TestMain(m *testing.M) {
