@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/libc"
 	"github.com/ptxc/ptxc/internal/link"
 	"github.com/ptxc/ptxc/internal/opt"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
@@ -85,21 +86,21 @@ func (c *compilation) start(ctx context.Context, inputs []Input) (err error) {
 	}
 	jobs := cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
 	for _, in := range inputs {
-		m, err := in.read(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs, Types: &c.types}, opts.Debug)
+		modules, err := in.readAll(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs, Types: &c.types}, opts.Debug)
 		if err != nil {
 			return err
 		}
-		c.inputs = append(c.inputs, m)
+		c.inputs = append(c.inputs, modules...)
 	}
 	for _, library := range opts.Libraries {
-		m, err := library.module(opts.Debug)
+		modules, err := library.modules(opts.Debug)
 		if err != nil {
 			return err
 		}
-		c.libraries = append(c.libraries, m)
+		c.libraries = append(c.libraries, modules...)
 	}
 	module := new(ir.Module)
-	if len(inputs) > 0 {
+	if len(c.inputs) > 0 {
 		if module, err = link.Modules(&c.types, modulesOf(c.inputs)...); err != nil {
 			return err
 		}
@@ -109,7 +110,7 @@ func (c *compilation) start(ctx context.Context, inputs []Input) (err error) {
 	}
 	c.unit = &pass.Unit{
 		Context: ctx, Module: module, Types: &c.types, Layout: c.target.Layout, Spaces: nvptx.Memory{},
-		Level: opts.Level.number(), Jobs: jobs,
+		Level: opts.Level.number(), Jobs: jobs, Reflect: opts.Reflect,
 	}
 	return nil
 }
@@ -127,17 +128,27 @@ func (c *compilation) passes() []pass.Pass {
 			{Name: "read", Module: func(*pass.Unit) {}}, // done already; the row gives PrintAfter its place
 			{Name: "link", Module: c.linkLibraries},
 			{Name: "check-layout", Module: c.followLayouts},
+			{Name: "override", Module: c.opts.overrides().Apply},
 		},
 		lower.Preparation(c.target),
 		opt.Passes(tli.NVPTX()),
 		lower.Passes(c.target),
-		[]pass.Pass{{Name: "emit", Module: c.emit}},
+		[]pass.Pass{
+			{Name: "check-libc", Module: libc.WarnOfMissing},
+			{Name: "emit", Module: c.emit},
+		},
 	)
 }
 
 func (c *compilation) linkLibraries(u *pass.Unit) {
-	if c.libraries != nil {
-		link.Needed(u, modulesOf(c.libraries)...)
+	libraries := modulesOf(c.libraries)
+	if c.opts.Exports != nil {
+		link.Exporting(u, c.opts.Exports, libraries...)
+	} else {
+		link.Needed(u, libraries...)
+	}
+	libc.Supply(u, libraries)
+	if len(libraries) > 0 {
 		c.target.FollowFeatures(u.Module)
 	}
 	for _, m := range slices.Concat(c.inputs, c.libraries) { // all their bodies that count are read by now

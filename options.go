@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/override"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
 )
@@ -30,9 +31,29 @@ type Options struct {
 	// RelaxedAtomics compiles atomicrmw as llc 22 does: it ignores the ordering, and lets float addition flush
 	// subnormals. It suits clang's CUDA output, which marks relaxed atomics as sequentially consistent.
 	RelaxedAtomics bool
+	// NativeAtomics is RelaxedAtomics, except that an atomicrmw keeps any ordering that is stronger than monotonic.
+	NativeAtomics bool
+	// Denormals says how subnormals are treated in each function that lacks the attribute "denormal-fp-math".
+	// FloatDenormals does the same for "denormal-fp-math-f32", which takes precedence.
+	Denormals, FloatDenormals Denormals
+	// NoNaNs, NoInfs and NoSignedZeros give all float arithmetic the flags nnan, ninf and nsz.
+	NoNaNs, NoInfs, NoSignedZeros bool
+	// ApproximateLog2 lets llvm.log2 use the hardware's approximation on float and narrower types.
+	ApproximateLog2 bool
+	// Reflect holds answers for __nvvm_reflect, such as "__CUDA_PREC_SQRT". They take the place of ptxc's own.
+	Reflect map[string]int
+	// TrapUnreachable makes a thread trap if it comes to an unreachable instruction.
+	TrapUnreachable bool
+	// NoVectorize keeps adjacent loads and stores from being joined into wide ones.
+	NoVectorize bool
+	// NoStructorKernels leaves out the kernels that run the module's constructors and destructors.
+	NoStructorKernels bool
 
 	// Libraries supply what the inputs use but do not define.
 	Libraries []*Library
+	// Exports, unless it is nil, names the definitions that stay visible. They may come from the libraries.
+	// All others become internal, but for the variables in llvm.used.
+	Exports []string
 	// Reader forces one of the two text readers.
 	Reader Reader
 	// Jobs bounds how many functions are compiled at once; 0 means one for each processor. The output is the same.
@@ -89,6 +110,21 @@ const (
 	ExactUnflushed                  // for division: Exact, and subnormals are kept even in a function that flushes them
 )
 
+// Denormals is a way to treat subnormal floats. The names are LLVM's.
+type Denormals int
+
+// The ways.
+const (
+	DenormalsUnstated     Denormals = iota // as the IR says
+	DenormalsIEEE                          // they are kept
+	DenormalsPreserveSign                  // they become zeros of the same sign
+	DenormalsPositiveZero                  // they become +0
+)
+
+var denormalAttributes = [...]string{
+	DenormalsIEEE: "ieee", DenormalsPreserveSign: "preserve-sign", DenormalsPositiveZero: "positive-zero",
+}
+
 // Reader names a reader of textual IR.
 type Reader int
 
@@ -106,6 +142,8 @@ func (opts *Options) check() error {
 	case opts.Contract < ContractOn || opts.Contract > ContractOff, opts.Reader < AutoReader || opts.Reader > NativeReader,
 		min(opts.Divide, opts.Sqrt) < AsFlagged, max(opts.Divide, opts.Sqrt) > ExactUnflushed:
 		return badOption("Contract, Divide, Sqrt and Reader must each be one of their constants")
+	case min(opts.Denormals, opts.FloatDenormals) < 0, max(opts.Denormals, opts.FloatDenormals) > DenormalsPositiveZero:
+		return badOption("Denormals and FloatDenormals must each be one of their constants")
 	case opts.Sqrt == TwoULP || opts.Sqrt == ExactUnflushed:
 		return badOption("a square root is either exact or approximate")
 	case opts.Jobs < 0:
@@ -135,6 +173,24 @@ func (opts *Options) target(m *ir.Module) (*nvptx.Target, error) {
 	}
 	t.FuseAlways, t.FuseNever = opts.Contract == ContractFast, opts.Contract == ContractOff
 	t.DivPrecision, t.SqrtPrecision = divPrecisions[opts.Divide], sqrtPrecisions[opts.Sqrt]
-	t.RelaxedAtomics = opts.RelaxedAtomics
+	t.RelaxedAtomics, t.NativeAtomics = opts.RelaxedAtomics, opts.NativeAtomics
+	t.NoVectorize, t.NoStructorKernels = opts.NoVectorize, opts.NoStructorKernels
 	return t, nil
+}
+
+func (opts *Options) overrides() override.Settings {
+	s := override.Settings{
+		Denormals: denormalAttributes[opts.Denormals], FloatDenormals: denormalAttributes[opts.FloatDenormals],
+		ApproximateLog2: opts.ApproximateLog2, TrapUnreachable: opts.TrapUnreachable,
+	}
+	if opts.NoNaNs {
+		s.FloatFlags |= ir.NoNaNs
+	}
+	if opts.NoInfs {
+		s.FloatFlags |= ir.NoInfs
+	}
+	if opts.NoSignedZeros {
+		s.FloatFlags |= ir.NoSignedZeros
+	}
+	return s
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ptxc/ptxc/internal/opt/schedule"
 	"github.com/ptxc/ptxc/internal/opt/simplify"
 	"github.com/ptxc/ptxc/internal/pass"
+	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/lower/internal/floats"
 	"github.com/ptxc/ptxc/lower/internal/legalize"
 	"github.com/ptxc/ptxc/lower/internal/libcall"
@@ -30,7 +31,7 @@ type lowering struct{ target *nvptx.Target }
 func Preparation(target *nvptx.Target) []pass.Pass {
 	l := &lowering{target}
 	return []pass.Pass{
-		{Name: "structors", Module: symbols.LowerStructors},                   // or their functions would look unused
+		{Name: "structors", Module: symbols.LowerStructors(target)},           // or their functions would look unused
 		{Name: "aliases", Module: symbols.ResolveAliases},                     // so that calls through them are direct
 		{Name: "kernel-calls", Module: symbols.RedirectKernelCalls},           // before launch bounds are relied on
 		{Name: "stored-params", Level: 2, Module: spaces.AddressStoredParams}, // before stack slots are split
@@ -64,7 +65,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},
 		{Name: "divide-constant", Level: 2, Func: divide.ByConstants}, // after simplifying, which narrows divisions
 		{Name: "subnormals", Level: 2, Func: floats.SkipSubnormalTests},
-		{Name: "vectorize", Level: 2, Func: vectorize.Accesses},
+		{Name: "vectorize", Level: 2, Func: l.vectorize},
 		{Name: "hoist-loads", Level: 2, Func: schedule.HoistLoads}, // once neighbours are merged
 		{Name: "strength-reduce", Level: 2, Func: address.Reduce},
 		{Name: "promote", Level: 2, Func: narrow.Promote}, // once narrow values are packed
@@ -82,5 +83,12 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},
 		{Name: "check-libdevice", Module: symbols.CheckLibdevice},
+		{Name: "check-shared", Module: symbols.CheckSharedMemory(target)},
+	}
+}
+
+func (l *lowering) vectorize(w *pass.Worker, f *ir.Body) {
+	if !l.target.NoVectorize {
+		vectorize.Accesses(w, f)
 	}
 }

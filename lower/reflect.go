@@ -28,7 +28,7 @@ func (l *lowering) answerReflect(w *pass.Worker, f *ir.Body) (left ir.Value) {
 			continue
 		}
 		if question, ok := constantString(f, f.Arg(v, 0)); ok {
-			f.Replace(v, f.Const(f.Type(v), l.answer(w.Module, question)))
+			f.Replace(v, f.Const(f.Type(v), l.answer(w.Unit, question)))
 		} else {
 			left = v
 		}
@@ -49,9 +49,12 @@ func isReflect(f *ir.Body, v ir.Value) bool {
 	return name == tli.Reflect.String() && tli.NVPTX().Has(tli.Reflect) && !callee.IsDefined()
 }
 
-func (l *lowering) answer(m *ir.Module, question string) uint64 {
+func (l *lowering) answer(u *pass.Unit, question string) uint64 {
+	if given, ok := u.Reflect[question]; ok {
+		return uint64(given)
+	}
 	flag := func(key string, otherwise uint64) uint64 {
-		text, _ := m.Flag(key)
+		text, _ := u.Module.Flag(key)
 		if n, err := strconv.ParseUint(text, 10, 32); err == nil {
 			return n
 		}

@@ -22,10 +22,12 @@ const helpHead = `ptxc compiles LLVM IR, as text or bitcode, to PTX for NVIDIA G
 Usage: ptxc [flags] kernel.ll [more inputs to link] [-o kernel.ptx]
 
 No flag is needed. Flags are spelled as llc spells them and may follow the inputs.
-"-" is standard input or output.
+"-" is standard input or output, and @FILE stands for the arguments in that file.
 `
 
 const helpTail = `
+More of llc's flags work than are shown here; docs/command.md lists them.
+
 Examples:
   ptxc kernel.ll                          writes kernel.ptx
   ptxc -O3 -libdevice raw.ll -o -         links, optimises and prints
@@ -40,6 +42,10 @@ func main() {
 }
 
 func run(args []string) error {
+	args, err := cmdline.Expand(args)
+	if err != nil {
+		return err
+	}
 	command, err := cmdline.Parse(args, cmdline.Compiler...)
 	switch {
 	case err != nil:
@@ -77,15 +83,18 @@ func compile(command *cmdline.Command) error {
 	for _, warning := range result.Warnings {
 		os.Stderr.WriteString(warning.Error() + "\n")
 	}
+	if command.Discard {
+		return nil
+	}
 	return output.Write(result.Code)
 }
 
 // outputName returns the value of -o, or the default for the first input.
 func outputName(command *cmdline.Command) string {
-	if command.Output != "" {
+	if command.Output != "" && !command.Discard {
 		return command.Output
 	}
-	if command.PrintLayout || command.Options.EmitLLVM || files.IsDescriptor(command.Operands[0]) {
+	if command.Discard || command.PrintLayout || command.Options.EmitLLVM || files.IsDescriptor(command.Operands[0]) {
 		return files.Standard
 	}
 	input := command.Operands[0]

@@ -15,7 +15,8 @@ var Compiler = []Group{
 	{"Target", TargetFlags},
 	{"Code", CodeFlags},
 	{"Looking inside", inspectionFlags},
-	{"", ignoredFlags},
+	{"", LLCFlags},
+	{"", llcDriverFlags},
 	{"About", AboutFlags},
 }
 
@@ -51,13 +52,16 @@ var CodeFlags = []Flag{
 		func(c *Command, v string) error {
 			return choose(&c.Options.Level, v, "0 1 2 3", ptxc.O0, ptxc.O1, ptxc.O2, ptxc.O3)
 		}},
-	{"link", " FILE", "take what is needed from a library; may be repeated",
+	{"link", " FILE", "take what is needed from a library or archive; may be repeated",
 		func(c *Command, v string) error { c.Links = append(c.Links, v); return checkFileName(v) }},
+	{"export", " NAME", "keep only the definitions named so visible; may be repeated",
+		func(c *Command, v string) error { c.Options.Exports = append(c.Options.Exports, v); return nil }},
 	{"libdevice", "", "link the CUDA toolkit's libdevice, found through CUDA_HOME,\nCUDA_PATH or the ptxas on the PATH",
 		func(c *Command, v string) error { return setBool(&c.Libdevice, v) }},
 	{"relaxed-atomics", "",
 		"let atomicrmw ignore its ordering and flush subnormals, as\nllc does; pass it for clang's CUDA output",
 		func(c *Command, v string) error { return setBool(&c.Options.RelaxedAtomics, v) }},
+	{Name: "native-atomics", Set: func(c *Command, v string) error { return setBool(&c.Options.NativeAtomics, v) }},
 	{"fp-contract", "=on|fast|off", "fuse multiplies and adds where flags allow (default),\neverywhere, or nowhere",
 		func(c *Command, v string) error {
 			return choose(&c.Options.Contract, v, "on fast off", ptxc.ContractOn, ptxc.ContractFast, ptxc.ContractOff)
@@ -84,19 +88,6 @@ var inspectionFlags = []Flag{
 		func(c *Command, v string) error {
 			return choose(&c.Options.Reader, v, "llir native auto", ptxc.LLIRReader, ptxc.NativeReader, ptxc.AutoReader)
 		}},
-}
-
-// ignoredFlags are flags that build systems pass to llc, and that cannot change what the PTX does.
-var ignoredFlags = []Flag{
-	{Name: "filetype", Value: "=asm", Set: func(_ *Command, v string) error { return choose(new(bool), v, "asm", true) }},
-	{Name: "asm-verbose", Set: ignore},
-	{Name: "code-model", Value: "=MODEL", Set: ignore},
-	{Name: "disable-post-ra", Set: ignore},
-	{Name: "frame-pointer", Value: "=KIND", Set: ignore},
-	{Name: "nvptx-sched4reg", Set: ignore},
-	{Name: "opaque-pointers", Set: ignore},
-	{Name: "relocation-model", Value: "=MODEL", Set: ignore},
-	{Name: "verify-machineinstrs", Set: ignore},
 }
 
 // AboutFlags ask a command about itself.

@@ -18,6 +18,7 @@ type Command struct {
 	Libdevice bool
 
 	Output                     string
+	Discard                    bool // compile, but write nothing
 	PrintLayout, Help, Version bool
 }
 

@@ -14,8 +14,25 @@ func Needed(u *pass.Unit, libs ...*ir.Module) {
 	if len(libs) == 0 {
 		return
 	}
-	n := &needs{importer: importer{Unit: u, copies: map[*ir.Global]*ir.Global{}}, libs: libs}
-	for _, g := range u.Module.Globals() {
+	n := newNeeds(u, libs)
+	n.copyAll()
+	for _, job := range n.jobs {
+		if !isForHost(job.copy) {
+			makeInternal(job.copy)
+		}
+	}
+}
+
+// isForHost reports whether the host may look g up by name.
+func isForHost(g *ir.Global) bool { return g.Kind() == ir.Variable && g.Attrs().Has(ir.Used) }
+
+func newNeeds(u *pass.Unit, libs []*ir.Module) *needs {
+	return &needs{importer: importer{Unit: u, copies: map[*ir.Global]*ir.Global{}}, libs: libs}
+}
+
+// copyAll supplies what the module's definitions use, and what that uses in turn.
+func (n *needs) copyAll() {
+	for _, g := range n.Module.Globals() {
 		if g.IsDefined() {
 			for _, used := range load(g).Globals() {
 				n.supply(used)
@@ -23,14 +40,9 @@ func Needed(u *pass.Unit, libs ...*ir.Module) {
 		}
 	}
 	n.copyBodies(n.rename)
-	for _, job := range n.jobs {
-		if isForHost := job.copy.Kind() == ir.Variable && job.copy.Attrs().Has(ir.Used); !isForHost {
-			makeInternal(job.copy)
-		}
-	}
 	n.copyAsm()
 	if n.moved {
-		for _, g := range u.Module.Globals() {
+		for _, g := range n.Module.Globals() {
 			if g.IsDefined() {
 				g.SetBody(load(g).Clone(g, func(g *ir.Global) *ir.Global { return g }))
 			}

@@ -53,6 +53,7 @@ type Unit struct {
 	Spaces  analysis.Spaces // what the target's address spaces mean; nil if nothing
 	Level   int
 	Jobs    int
+	Reflect map[string]int // the user's answers to what libraries ask about the target
 	Observer
 
 	Imported map[*ir.Global]*ir.Global // the module's copy of each routine that link.Import brought in

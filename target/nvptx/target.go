@@ -23,6 +23,10 @@ type Target struct {
 	DivPrecision   int // of float division: AsFlagged or one of the Div constants
 	SqrtPrecision  int // of float roots: AsFlagged or one of the Sqrt constants
 	RelaxedAtomics bool
+	NativeAtomics  bool // RelaxedAtomics, but for orderings stronger than monotonic, which are kept
+
+	NoVectorize       bool // loads and stores are not joined into wide ones
+	NoStructorKernels bool // no kernels are made to run the constructors and destructors
 }
 
 // The values of DivPrecision and SqrtPrecision. They are those of llc's -nvptx-prec-divf32 and -nvptx-prec-sqrtf32.
@@ -54,6 +58,7 @@ func (t *Target) arch() arch.Target {
 
 func (t *Target) selectionOptions() isel.Options {
 	o := isel.Options{FuseAlways: t.FuseAlways, FuseNever: t.FuseNever, RelaxedAtomics: t.RelaxedAtomics}
+	o.NativeAtomics = t.NativeAtomics
 	if t.DivPrecision > AsFlagged {
 		o.Divide = divPrecisions[min(t.DivPrecision, DivExactUnflushed)]
 	}

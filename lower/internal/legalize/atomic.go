@@ -16,7 +16,8 @@ func Atomics(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		a := pass.State[atomics](w)
 		if a.find(w, f, isAtomic) {
-			a.target, a.seesStack = target, !target.RelaxedAtomics && seesStack(f)
+			a.target, a.native = target, target.RelaxedAtomics || target.NativeAtomics
+			a.seesStack = !a.native && seesStack(f)
 			a.rewrite(a.expand)
 		}
 	}
@@ -25,6 +26,7 @@ func Atomics(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 type atomics struct {
 	rewriter
 	target    *nvptx.Target
+	native    bool // the hardware's instructions are wanted as they are
 	seesStack bool // a generic pointer of unknown origin may be to local memory
 
 	// These describe the current instruction.
@@ -240,7 +242,7 @@ func (a *atomics) retry(ptr, guess, once ir.Value, update func(old ir.Value) ir.
 // wouldFlush reports whether the hardware's float addition would lose subnormals that the program may count on.
 // It keeps them in shared memory only.
 func (a *atomics) wouldFlush() bool {
-	return !a.target.RelaxedAtomics && a.f.Type(a.ptr).Space() != nvptx.Shared && !nvptx.FlushesFloats(a.f.Owner())
+	return !a.native && a.f.Type(a.ptr).Space() != nvptx.Shared && !nvptx.FlushesFloats(a.f.Owner())
 }
 
 // tinyAddend is a size from which flushing cannot show: a subnormal is less than half the last place of such an

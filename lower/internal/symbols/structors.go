@@ -23,13 +23,17 @@ var structorLists = [...]struct {
 // LowerStructors follows the protocol of LLVM's offloading runtime, since the driver runs nothing on loading a module.
 // Each entry becomes a variable whose name gives its priority. The host sorts those into an array, points
 // __init_array_start and __init_array_end at it, and launches nvptx$device$init; likewise for fini.
-func LowerStructors(u *pass.Unit) {
+func LowerStructors(target *nvptx.Target) func(*pass.Unit) {
+	return func(u *pass.Unit) { lowerStructors(u, !target.NoStructorKernels) }
+}
+
+func lowerStructors(u *pass.Unit, withKernels bool) {
 	for _, list := range structorLists {
 		g := u.Module.Lookup(list.variable)
 		if g == nil || g.Kind() != ir.Variable {
 			continue
 		}
-		if g.IsDefined() && exportStructors(u, g, list.stage) {
+		if g.IsDefined() && exportStructors(u, g, list.stage) && withKernels {
 			addStructorKernel(u, list.stage, list.backwards)
 		}
 		u.Module.RemoveFunc(func(other *ir.Global) bool { return other == g })

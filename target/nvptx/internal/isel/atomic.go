@@ -162,7 +162,7 @@ func (s *Selector) atomicRMW(v ir.Value) {
 	}
 	address, row := s.address(f.Arg(v, 0)), &atomicOps[op]
 	var order ordering
-	if !s.RelaxedAtomics || t.Bits() == 128 {
+	if relaxed := s.RelaxedAtomics || s.NativeAtomics && f.Access(v).Order == ir.Monotonic; !relaxed || t.Bits() == 128 {
 		order = s.orderUpdate(v)
 	}
 	name := func(modifier, typ ptx.Word) opcode {

@@ -34,6 +34,7 @@ type Options struct {
 	FuseAlways, FuseNever bool // whatever the contract flags say
 	Divide, Sqrt          arch.Precision
 	RelaxedAtomics        bool
+	NativeAtomics         bool
 }
 
 // A Module holds what all functions share. But for one counter, it does not change while they are selected.
