@@ -208,7 +208,8 @@ func (e *example) compare(m *irsim.Machine, t ir.Type, args []ptxsim.Arg, result
 // subjects returns the functions of a run's one input, unless its flags or the module change what the IR means.
 func (c *testCase) subjects(command *cmdline.Command) (all []*subject, hasVariables bool) {
 	inputs, o := c.inputs(command), command.Options
-	isLoose := o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics
+	isLoose := o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics ||
+		o.Denormals != 0 || o.FloatDenormals != 0 || o.NoNaNs || o.NoInfs || o.NoSignedZeros || o.ApproximateLog2
 	if len(inputs) != 1 || command.Links != nil || isLoose {
 		return nil, false
 	}

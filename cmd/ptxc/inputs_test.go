@@ -23,7 +23,7 @@ func TestArchives(t *testing.T) {
 	s.write("empty.a", archiveOf())
 	s.write("cut.a", archiveOf(goodIR)[:80])
 	s.expect(s.command("lib.a", "-o", "-"), 0, ".visible .func f(")
-	s.expect(s.command("user.ll", "-link", "lib.a", "-link", "empty.a", "-o", "-"), 0, "\n.func f(")
+	s.expect(s.command("-O0", "user.ll", "-link", "lib.a", "-link", "empty.a", "-o", "-"), 0, "\n.func f(")
 	s.expect(s.command("empty.a", "-o", "-"), 0, ".target")
 	s.expect(s.command("bad.a"), 1, "bad.a(m1.ll):2:")
 	s.expect(s.command("cut.a"), 1, "cut.a: error: damaged archive")

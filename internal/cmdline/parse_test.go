@@ -55,7 +55,7 @@ func TestParseErrors(t *testing.T) {
 		"-O4":                 `-O cannot be "4": use 0 or 1 or 2 or 3`,
 		"-j -1":               `-j cannot be "-1": use a count, or 0 for one job on each processor`,
 		"-verify=maybe":       `-verify cannot be "maybe": use true, false, 1 or 0`,
-		"-filetype=obj":       `-filetype cannot be "obj": use asm`,
+		"-filetype=obj":       `-filetype cannot be "obj": use asm or null`,
 		"-fp-contract=always": `-fp-contract cannot be "always": use on or fast or off`,
 	} {
 		_, err := Parse(strings.Fields(line), Compiler...)

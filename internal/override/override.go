@@ -27,11 +27,27 @@ func (s Settings) Apply(u *pass.Unit) {
 	for _, g := range u.Functions() {
 		setDefault(g, "denormal-fp-math", s.Denormals)
 		setDefault(g, "denormal-fp-math-f32", s.FloatDenormals)
-		f := g.Body()
+		f, own := g.Body(), s
+		own.FloatFlags &^= refusedFlags(g)
 		for v := range f.AllInstrs() {
-			s.applyTo(f, v)
+			own.applyTo(f, v)
 		}
 	}
+}
+
+var flagAttributes = [...]struct {
+	flag ir.Flags
+	key  string
+}{{ir.NoNaNs, "no-nans-fp-math"}, {ir.NoInfs, "no-infs-fp-math"}, {ir.NoSignedZeros, "no-signed-zeros-fp-math"}}
+
+// refusedFlags returns the flags that a function's own attributes rule out.
+func refusedFlags(g *ir.Global) (flags ir.Flags) {
+	for _, row := range flagAttributes {
+		if value, _ := g.Property(row.key); value == "false" {
+			flags |= row.flag
+		}
+	}
+	return flags
 }
 
 func setDefault(g *ir.Global, key, value string) {
