@@ -1,6 +1,6 @@
 // Package ptxc compiles LLVM IR to PTX, the assembly language that NVIDIA's CUDA and OpenCL drivers load.
 //
-// [Compile] takes text or bitcode from any front end, or a module built with github.com/llir/llvm.
+// [Compile] takes text or bitcode from any front end, or a module built with package [ir] or github.com/llir/llvm.
 // Package [github.com/ptxc/ptxc/gpu] runs the result.
 package ptxc
 
@@ -29,7 +29,7 @@ type Result struct {
 	Code []byte
 	// Kernels holds the names by which the driver knows the module's kernels.
 	Kernels []string
-	// Warnings are about inputs that compile, but may not do what was meant.
+	// Warnings are about inputs that compile, but may not do what was meant. Each is an [*Error].
 	Warnings []error
 }
 
@@ -53,7 +53,7 @@ func Compile(ctx context.Context, opts Options, inputs ...Input) (result *Result
 		return nil, err
 	}
 	for _, warning := range c.unit.Warnings() {
-		c.result.Warnings = append(c.result.Warnings, warning)
+		c.result.Warnings = append(c.result.Warnings, exported(warning))
 	}
 	return c.result, nil
 }

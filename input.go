@@ -19,6 +19,7 @@ type Input struct {
 	data   []byte
 	module *llir.Module
 	isLLIR bool
+	built  func() (*ir.Module, error) // makes a copy of what IR was given
 }
 
 // Source returns the input whose LLVM text or bitcode is data. That may also be an archive of such files, as ar and
@@ -28,6 +29,18 @@ func Source(name string, data []byte) Input { return Input{name: name, data: dat
 
 // LLIR returns the input for a module that was built in memory with github.com/llir/llvm.
 func LLIR(module *llir.Module) Input { return Input{module: module, isLLIR: true} }
+
+// IR returns the input for a module that was built with package [ir]. It copies the module, which may change
+// afterwards. The compilation reports any fault in it.
+func IR(module *ir.Module) Input {
+	kept, err := read.FromIR(module)
+	return Input{built: func() (*ir.Module, error) {
+		if err != nil {
+			return nil, err
+		}
+		return read.FromIR(kept)
+	}}
+}
 
 // An inputModule is an input that has been read.
 type inputModule struct {
@@ -59,9 +72,12 @@ func (in Input) read(opts read.Options, debug bool) (m *inputModule, err error) 
 	if debug {
 		m.debug = new(read.Debug)
 	}
-	if opts.Debug = m.debug; in.isLLIR {
+	switch opts.Debug = m.debug; {
+	case in.built != nil:
+		m.Module, err = in.built()
+	case in.isLLIR:
 		m.Module, err = read.FromLLIR(in.module, opts)
-	} else {
+	default:
 		m.Module, err = read.Module(in.name, in.data, opts)
 	}
 	return m, err

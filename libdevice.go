@@ -29,6 +29,8 @@ func FindLibdevice() (string, error) {
 			}
 		}
 	}
-	return "", diag.At(nil, 0, "found no nvvm/libdevice/libdevice.10.bc under CUDA_HOME, under CUDA_PATH or beside a ptxas on the PATH").
-		WithHint("set CUDA_HOME to the CUDA toolkit, or name the file with -link")
+	return "", exported(diag.At(nil, 0,
+		"found no nvvm/libdevice/libdevice.10.bc under CUDA_HOME, under CUDA_PATH or beside a ptxas on the PATH").
+		WithHint("set CUDA_HOME to the CUDA toolkit, or name the file with -link").
+		WithGoHint("set CUDA_HOME to the CUDA toolkit, or give the file to LoadLibrary yourself"))
 }

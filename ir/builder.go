@@ -16,8 +16,13 @@ func (f *Body) Before(v Value) Builder {
 	return Builder{f, n.block, v, n.pos, n.loc}
 }
 
-// AtEnd returns a builder that appends to b.
-func (f *Body) AtEnd(b Block) Builder { return Builder{f: f, block: b} }
+// AtEnd returns a builder that appends to b. Given [Entry], it adds that block to a body that has none yet.
+func (f *Body) AtEnd(b Block) Builder {
+	if b == Entry && f.NumBlocks() == int(Entry) {
+		f.NewBlock()
+	}
+	return Builder{f: f, block: b}
+}
 
 // ConstExpr returns a builder of constant expressions: instructions over constants that are in no block.
 // In a function, [Body.Compact] turns them into ordinary instructions ahead of their users.

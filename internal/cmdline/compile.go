@@ -2,6 +2,7 @@ package cmdline
 
 import (
 	"context"
+	"errors"
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/internal/files"
@@ -24,7 +25,14 @@ func (c *Command) Compile(
 	if options.Libraries, err = c.loadLibraries(read); err != nil {
 		return nil, err
 	}
-	return ptxc.Compile(ctx, options, inputs...)
+	result, err := ptxc.Compile(ctx, options, inputs...)
+	if err != nil {
+		return nil, err
+	}
+	for i, warning := range result.Warnings {
+		result.Warnings[i] = errors.Unwrap(warning) // whose hint names flags
+	}
+	return result, nil
 }
 
 func (c *Command) loadLibraries(read func(string) ([]byte, error)) ([]*ptxc.Library, error) {

@@ -50,8 +50,8 @@ func ExitStatus(err error) int {
 
 // Describe words an error for the user of the given program. Diagnostics already say where they come from.
 func Describe(program string, err error) string {
-	if _, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		return err.Error()
+	if d, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		return d.Error() // with flags in its hint, where the Go API names options
 	}
 	return program + ": error: " + err.Error()
 }

@@ -32,6 +32,7 @@ type Diagnostic struct {
 	Within   string // the place in words, for a source without text
 	Message  string
 	Hint     string
+	GoHint   string // stands for Hint, if that names a flag, when the compiler is called from Go
 }
 
 // At returns an error at a place in source, which may be nil.
@@ -64,6 +65,12 @@ func AtValue(f *ir.Body, v ir.Value, format string, args ...any) *Diagnostic {
 // WithHint adds what to try.
 func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// WithGoHint says what the hint does, but with the options of the Go API in place of flags.
+func (d *Diagnostic) WithGoHint(format string, args ...any) *Diagnostic {
+	d.GoHint = fmt.Sprintf(format, args...)
 	return d
 }
 

@@ -41,7 +41,8 @@ func WarnOfMissing(u *pass.Unit) {
 		}
 		if row, _ := findMaths(g.Name()); row != nil {
 			u.Warn(diag.AtGlobal(g, "@%s is not defined, so the driver will not load this PTX", g.Name()).
-				WithHint("-libdevice supplies most of C's maths functions, if they are declared as in C"))
+				WithHint("-libdevice supplies most of C's maths functions, if they are declared as in C").
+				WithGoHint("libdevice in Options.Libraries supplies most of C's maths functions, if declared as in C"))
 		}
 	}
 }

@@ -128,7 +128,8 @@ func (l *linker) prefers(g, earlier *ir.Global) bool {
 		return false
 	case mine == strong && theirs == strong:
 		panic(diag.AtGlobal(g, "@%s is defined twice: here, and at %s", g.Name(), place(earlier)).
-			WithHint("make one definition internal or weak, or give that file to -link"))
+			WithHint("make one definition internal or weak, or give that file to -link").
+			WithGoHint("make one definition internal or weak, or put that input among Options.Libraries"))
 	case mine == common && theirs == common:
 		return l.layout.Size(g.Type()) > l.layout.Size(earlier.Type())
 	case mine == theirs && !g.IsDefined(): // of two declarations, one may know the address space

@@ -52,7 +52,8 @@ func (t *Target) resolveTriple(r Request, m *ir.Module) {
 		panic(badRequest("the architecture %q is neither nvptx64 nor nvptx", name))
 	default:
 		panic(diag.At(m.Source(), pos, "this module is for the architecture %s, not for nvptx64 or nvptx", name).
-			WithHint("have the front end target %s, or pass -mtriple=%[1]s to compile it as it is", defaultTriple))
+			WithHint("have the front end target %s, or pass -mtriple=%[1]s to compile it as it is", defaultTriple).
+			WithGoHint("have the front end target %s, or set Options.Triple to that to compile it as it is", defaultTriple))
 	}
 	t.Triple = strings.TrimSuffix(name+"-"+rest, "-")
 	t.OpenCL = strings.Contains(t.Triple+"-", "-nvcl-")

@@ -61,7 +61,8 @@ func firstLine(message string) string {
 
 func inexact(d *diag.Diagnostic) error {
 	d.Message = "llir/llvm cannot hold this input exactly: " + d.Message
-	return d.WithHint("leave out -reader=llir, and ptxc reads it itself")
+	return d.WithHint("leave out -reader=llir, and ptxc reads it itself").
+		WithGoHint("leave Options.Reader unset, and ptxc reads it itself")
 }
 
 // adopt gives m the source and the positions of model, or tells where the two differ.

@@ -38,7 +38,8 @@ func CheckLibdevice(u *pass.Unit) {
 	})
 	if i >= 0 {
 		g := u.Module.Globals()[i]
-		u.Warn(diag.AtGlobal(g, "@%s is not defined, so the driver will not load this PTX; "+
-			"pass -libdevice, or -link with the path of libdevice.10.bc", g.Name()))
+		u.Warn(diag.AtGlobal(g, "@%s is not defined, so the driver will not load this PTX", g.Name()).
+			WithHint("pass -libdevice, or -link with the path of libdevice.10.bc").
+			WithGoHint("put libdevice among Options.Libraries; FindLibdevice gives its path"))
 	}
 }

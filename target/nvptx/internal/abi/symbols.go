@@ -5,11 +5,11 @@ package abi
 import (
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/ptxname"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 )
@@ -58,8 +58,8 @@ func (m *Module) collectSymbols() {
 	var taken map[string]bool
 	for _, g := range module.Globals() {
 		s := &m.symbols[g.Index()]
-		if s.Name = identifier(g.Name()); s.Name != g.Name() {
-			for suffix := "$"; module.Lookup(s.Name) != nil || taken[s.Name]; suffix = strconv.Itoa(g.Index()) {
+		if s.Name = ptxname.Of(g.Name()); s.Name != g.Name() {
+			for suffix := ptxname.Clash; module.Lookup(s.Name) != nil || taken[s.Name]; suffix = strconv.Itoa(g.Index()) {
 				s.Name += suffix
 			}
 			if taken == nil {
@@ -116,42 +116,6 @@ func (m *Module) noteAddresses(f *ir.Body, values []ir.Value) {
 			m.noteAddresses(f, f.Args(v))
 		}
 	}
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isNameByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$'
-}
-
-// reservedWords look like identifiers, but ptxas does not take them for one.
-var reservedWords = [...]string{"", "_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"}
-
-// identifier spells a name as PTX allows. It depends on the name alone, so modules that are compiled apart agree.
-func identifier(name string) string {
-	name = strings.TrimPrefix(name, "\x01") // LLVM's mark for "do not mangle"
-	if slices.Contains(reservedWords[:], name) || isDigit(name[0]) {
-		name = "_$" + name
-	}
-	legal := 0
-	for legal < len(name) && isNameByte(name[legal]) {
-		legal++
-	}
-	if legal == len(name) {
-		return name
-	}
-	spelled := []byte(name[:legal])
-	for _, c := range []byte(name[legal:]) {
-		switch {
-		case isNameByte(c):
-			spelled = append(spelled, c)
-		case c == '.':
-			spelled = append(spelled, "_$_"...)
-		default:
-			spelled = fmt.Appendf(spelled, "$%02X", c)
-		}
-	}
-	return string(spelled)
 }
 
 // looksLocal reports whether a parameter or a label of ours could hide a global of this name.

@@ -29,11 +29,12 @@ func (t Target) ExplainLack(d *diag.Diagnostic, sm, ptx int) *diag.Diagnostic {
 	if t.SM < sm {
 		ptx = max(ptx, CPU{SM: sm}.FirstPTX())
 		d.Message += fmt.Sprintf(" needs sm_%d and PTX %s; the target is %v", sm, VersionName(ptx), t.CPU)
-		return d.WithHint("pass -mcpu=sm_%d or newer", sm)
+		return d.WithHint("pass -mcpu=sm_%d or newer", sm).WithGoHint("set Options.CPU to sm_%d or newer", sm)
 	}
 	d.Message += fmt.Sprintf(" needs PTX %s on sm_%d or newer; the target is PTX %s",
 		VersionName(ptx), cmp.Or(sm, t.SM), VersionName(t.PTX))
-	return d.WithHint("pass -mattr=+ptx%d or newer, or leave -mattr out", ptx)
+	return d.WithHint("pass -mattr=+ptx%d or newer, or leave -mattr out", ptx).
+		WithGoHint("set Options.Features to +ptx%d or newer, or leave it empty", ptx)
 }
 
 // Require refuses g unless the target has what came with the given SM and PTX versions. It returns ptx.
