@@ -11,9 +11,10 @@ func (s *Selector) mayContract(v ir.Value) bool {
 }
 
 // canFuse reports whether product is a multiplication that may become one instruction with the sum.
+// FuseAlways holds at -O0 too, so that a debug build rounds as it does with llc.
 func (s *Selector) canFuse(product, sum ir.Value) bool {
 	f := s.f
-	return s.optimise && f.Op(product) == ir.OpFMul && f.BlockOf(product) == f.BlockOf(sum) &&
+	return (s.optimise || s.FuseAlways) && f.Op(product) == ir.OpFMul && f.BlockOf(product) == f.BlockOf(sum) &&
 		s.mayContract(product) && s.mayContract(sum)
 }
 
