@@ -247,7 +247,7 @@ func TestFailures(t *testing.T) {
 	p := newProject(t, "KERNEL k(int *p) { BODY; }")
 	p.needAssembler()
 	p.expect(p.launched(printPTX("-DBODY=oops")...), 1, "k.cu:2:", "undeclared identifier 'oops'")
-	p.expect(p.launched(printPTX("-bogus")...), 1, "unknown argument: '-bogus'")
+	p.expect(p.launched(printPTX("--nonsense")...), 1, "unknown argument: '--nonsense'")
 	p.expect(p.launched(cuda("-c k.cu", `-DBODY=asm("nonsense;")`)...), 255, "nonsense", "ptxc-cc: error: ptxas failed")
 	p.expect(p.launched(cuda("-c k.cu -fgpu-rdc -foffload-lto")...), 1, "LLVM would compile the device code")
 	p.expect(p.launched("go", "-c", "k.cu"), 1, "go is not clang")
