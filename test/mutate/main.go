@@ -1,10 +1,15 @@
 // Command mutate measures how well the tests guard the compiler. It plants faults at random places, one at a time, and
-// prints for each the first test that fails. Run it in the root of the module:
+// prints for each the first test that fails. Run it in the root of the module, on Unix:
 //
-//	go run ./test/mutate [-seed N] [-faults N] [NUMBER...]
+//	go run ./test/mutate [-seed N] [-faults N] [-keep DIR] [ID...]
 //
-// With numbers, it tries only those of the faults that it draws. All the faults are compiled into each test binary at
-// once, through an overlay that leaves the source as it is, and a variable of the environment switches one on.
+// With IDs, it tries those faults and draws none. A fault keeps its ID until its own line is changed or moved to another
+// function.
+//
+// All the faults are compiled into each test binary at once, through an overlay that leaves the source as it is, and a
+// variable of the environment switches one on. With -keep, the overlay serves any other command too:
+//
+//	PTXC_FAULT=ID go run -overlay DIR/overlay.json ./cmd/ptxc kernel.ll
 package main
 
 import (
@@ -13,8 +18,8 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
-	"strconv"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -29,40 +34,62 @@ var parts = [][]string{
 func main() {
 	seed := flag.Uint64("seed", 1, "the seed from which the faults are drawn")
 	count := flag.Int("faults", 60, "how many faults to draw")
+	dir := flag.String("keep", "", "leave the overlay and the test binaries in this `folder`")
 	flag.Parse()
 	log.SetFlags(0)
 
-	mutants := draw(rand.New(rand.NewPCG(*seed, 0)), *count)
-	if flag.NArg() > 0 {
-		mutants = slices.DeleteFunc(mutants, func(m *mutant) bool { return !slices.Contains(flag.Args(), strconv.Itoa(m.number)) })
+	all := make([]sites, len(parts))
+	for i, patterns := range parts {
+		config := &packages.Config{Mode: packages.LoadSyntax | packages.NeedModule}
+		for _, pkg := range must(packages.Load(config, patterns...)) {
+			all[i].collect(pkg)
+		}
 	}
-	dir := must(os.MkdirTemp("", "mutate"))
-	defer os.RemoveAll(dir)
-	suite := buildSuite(plant(mutants, dir), dir)
+	mutants := find(all, flag.Args())
+	if flag.NArg() == 0 {
+		mutants = draw(all, rand.New(rand.NewPCG(*seed, 0)), *count)
+	}
+	if *dir == "" {
+		*dir = must(os.MkdirTemp("", "mutate"))
+		defer os.RemoveAll(*dir)
+	}
+	check(os.MkdirAll(*dir, 0o777))
+	suite := buildSuite(plant(mutants, must(filepath.Abs(*dir))))
 	caught := 0
 	for _, m := range mutants {
-		verdict, isCaught := judge(suite, m.number)
+		verdict, isCaught := judge(suite, m.id)
 		if isCaught {
 			caught++
 		}
-		fmt.Printf("%3d  %v  %s\n", m.number, m, verdict)
+		fmt.Printf("%v  %s\n", m, verdict)
 	}
 	fmt.Printf("The tests catch %d of %d.\n", caught, len(mutants))
 }
 
-// draw returns mutants that compile, numbered from 1. Each has a random kind, and a random place among those of its kind.
-func draw(random *rand.Rand, count int) (mutants []*mutant) {
-	all := make([]sites, len(parts))
-	for i, patterns := range parts {
-		for _, pkg := range must(packages.Load(&packages.Config{Mode: packages.LoadSyntax | packages.NeedModule}, patterns...)) {
-			all[i].collect(pkg)
+// draw returns mutants that compile. Each has a random kind, and a random place among those of its kind.
+func draw(all []sites, random *rand.Rand, count int) (mutants []*mutant) {
+	for len(mutants) < count {
+		list := all[len(mutants)%len(all)][random.IntN(numKinds)]
+		if m := list[random.IntN(len(list))]; !slices.Contains(mutants, m) && m.compiles() {
+			mutants = append(mutants, m)
 		}
 	}
-	for len(mutants) < count {
-		list := all[len(mutants)%len(parts)][random.IntN(numKinds)]
-		if m := &list[random.IntN(len(list))]; m.number == 0 && m.compiles() {
+	return mutants
+}
+
+// find returns the mutants with the given IDs.
+func find(all []sites, ids []string) (mutants []*mutant) {
+	byID := map[string]*mutant{}
+	for _, part := range all {
+		for _, m := range slices.Concat(part[:]...) {
+			byID[m.id] = m
+		}
+	}
+	for _, id := range ids {
+		if m := byID[id]; m != nil {
 			mutants = append(mutants, m)
-			m.number = len(mutants)
+		} else {
+			log.Printf("The source has no place for fault %s.", id)
 		}
 	}
 	return mutants

@@ -17,14 +17,23 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
+const faultPackage = "github.com/ptxc/ptxc/test/mutate/fault"
+
+// texts holds the files that have been read, by name.
+var texts = map[string]string{}
+
 // source returns the text of a span.
 func source(pkg *packages.Package, from, to token.Pos) string {
 	file := pkg.Fset.File(from)
-	return string(must(os.ReadFile(file.Name()))[file.Offset(from):file.Offset(to)])
+	if texts[file.Name()] == "" {
+		texts[file.Name()] = string(must(os.ReadFile(file.Name())))
+	}
+	return texts[file.Name()][file.Offset(from):file.Offset(to)]
 }
 
 func (m *mutant) file() *ast.File {
-	return m.pkg.Syntax[slices.IndexFunc(m.pkg.Syntax, func(f *ast.File) bool { return f.FileStart <= m.from && m.from < f.FileEnd })]
+	holds := func(f *ast.File) bool { return f.FileStart <= m.from && m.from < f.FileEnd }
+	return m.pkg.Syntax[slices.IndexFunc(m.pkg.Syntax, holds)]
 }
 
 // within returns the text of a span around the mutant, with the fault in it.
@@ -36,7 +45,7 @@ func (m *mutant) String() string {
 	place := m.pkg.Fset.Position(m.from)
 	before := strings.Join(strings.Fields(source(m.pkg, m.from, m.to)), " ")
 	path := must(filepath.Rel(m.pkg.Module.Dir, place.Filename))
-	return fmt.Sprintf("%s:%d:%d: %.70q -> %.70q", path, place.Line, place.Column, before, m.text)
+	return fmt.Sprintf("%s  %s:%d:%d: %.70q -> %.70q", m.id, path, place.Line, place.Column, before, m.text)
 }
 
 // Import makes a mutant the importer for its own package.
@@ -64,7 +73,7 @@ func (m *mutant) insertions() []insertion {
 	f, ok := host(m.at).(*ast.FuncDecl)
 	if !ok {
 		table := host(m.at)
-		pick := fmt.Sprintf("planted.Pick(%d, %s, ", m.number, m.within(table.Pos(), table.End()))
+		pick := fmt.Sprintf("planted.Pick(%q, %s, ", m.id, m.within(table.Pos(), table.End()))
 		return []insertion{{table.Pos(), pick}, {table.End(), ")"}}
 	}
 	call := "func() " + m.within(f.Type.Params.End(), f.End()) + "()"
@@ -73,10 +82,10 @@ func (m *mutant) insertions() []insertion {
 	} else {
 		call = "return " + call
 	}
-	all := []insertion{{f.Body.Lbrace + 1, fmt.Sprintf("if planted.On(%d) { %s };", m.number, call)}}
+	all := []insertion{{f.Body.Lbrace + 1, fmt.Sprintf("if planted.On(%q) { %s };", m.id, call)}}
 	for c := range m.at.Enclosing() {
 		if _, isClause := c.Node().(*ast.CaseClause); !isClause && startsStatement[c.ParentEdgeKind()] {
-			return append(all, insertion{c.Node().Pos(), fmt.Sprintf("planted.Reach(%d);", m.number)})
+			return append(all, insertion{c.Node().Pos(), fmt.Sprintf("planted.Reach(%q);", m.id)})
 		}
 	}
 	return all
@@ -94,7 +103,7 @@ func plant(mutants []*mutant, dir string) string {
 	overlay.Replace = map[string]string{}
 	for file, mutants := range byFile {
 		pkg := mutants[0].pkg
-		all := []insertion{{file.Name.End(), fmt.Sprintf("; import planted %q", pkg.Module.Path+"/test/mutate/fault")}}
+		all := []insertion{{file.Name.End(), fmt.Sprintf("; import planted %q", faultPackage)}}
 		for _, m := range mutants {
 			all = append(all, m.insertions()...)
 		}
@@ -103,7 +112,7 @@ func plant(mutants []*mutant, dir string) string {
 		for _, next := range append(all, insertion{at: file.FileEnd}) {
 			text, done = text+source(pkg, done, next.at)+next.text, next.at
 		}
-		path := filepath.Join(dir, fmt.Sprintf("%d.go", mutants[0].number))
+		path := filepath.Join(dir, mutants[0].id+".go")
 		check(os.WriteFile(path, []byte(text), 0o666))
 		overlay.Replace[pkg.Fset.File(file.Pos()).Name()] = path
 	}

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/packages"
@@ -14,7 +17,7 @@ import (
 
 // A mutant replaces one span of the source.
 type mutant struct {
-	number   int
+	id       string
 	pkg      *packages.Package
 	at       inspector.Cursor
 	from, to token.Pos
@@ -40,15 +43,20 @@ var swaps = map[token.Token]token.Token{
 }
 
 // sites holds every possible mutant, by kind.
-type sites [numKinds][]mutant
+type sites [numKinds][]*mutant
 
 func (s *sites) collect(pkg *packages.Package) {
+	seen := map[string]int{}
 	for at := range inspector.New(pkg.Syntax).Root().Preorder() {
 		if host(at) == nil {
 			continue
 		}
 		add := func(kind int, from, to token.Pos, text string) {
-			s[kind] = append(s[kind], mutant{pkg: pkg, at: at, from: from, to: to, text: text})
+			m := &mutant{pkg: pkg, at: at, from: from, to: to, text: text}
+			key := m.key()
+			seen[key]++
+			m.id = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, key, seen[key])))
+			s[kind] = append(s[kind], m)
 		}
 		switch n := at.Node().(type) {
 		case *ast.BinaryExpr:
@@ -74,6 +82,18 @@ func (s *sites) collect(pkg *packages.Package) {
 			add(dropStatement, n.Pos(), n.End(), "")
 		}
 	}
+}
+
+// key describes a mutant in a way that edits to other lines leave alone.
+func (m *mutant) key() string {
+	function := ""
+	if f, ok := host(m.at).(*ast.FuncDecl); ok {
+		function = f.Name.Name
+	}
+	file := m.pkg.Fset.File(m.from)
+	first, last := file.LineStart(file.Line(m.from)), file.LineStart(file.Line(m.to))
+	rest, _, _ := strings.Cut(source(m.pkg, last, file.Pos(file.Size())), "\n")
+	return fmt.Sprint(m.pkg.PkgPath, function, strings.Fields(m.within(first, last+token.Pos(len(rest)))))
 }
 
 // host returns the function or the table around a place, which is copied to hold the fault, or else nil.

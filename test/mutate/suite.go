@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"maps"
@@ -12,7 +13,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ptxc/ptxc/internal/testkit/child"
 	"github.com/ptxc/ptxc/test/mutate/fault"
@@ -21,28 +21,42 @@ import (
 // A binary is the compiled tests of one package, with all the faults in it.
 type binary struct {
 	path, dir string
-	seconds   map[string]float64      // by test
-	reaches   map[int]map[string]bool // by fault, the tests that reach it; "" stands for initialisation
+	cpu       float64                    // seconds, for all its tests
+	seconds   map[string]float64         // by test
+	reaches   map[string]map[string]bool // by fault, the tests that reach it; "" stands for initialisation
 }
 
-// buildSuite builds the tests of each package, and runs them once with no fault to see what each reaches.
-func buildSuite(overlay, dir string) (suite []*binary) {
-	list := exec.Command("go", "list", "-f", "{{if or .TestGoFiles .XTestGoFiles}}{{.Dir}}{{end}}", "./...")
-	for folder := range strings.Lines(string(must(list.Output()))) {
-		b := &binary{path: filepath.Join(dir, fmt.Sprintf("%d.test", len(suite))), dir: strings.TrimSpace(folder)}
-		if output, err := exec.Command("go", "test", "-c", "-vet=off", "-overlay", overlay, "-o", b.path, b.dir).CombinedOutput(); err != nil {
-			log.Fatalf("%v\n%s", err, output)
+func goCommand(args ...string) string {
+	cmd := exec.Command("go", args...)
+	cmd.Stderr = os.Stderr
+	return strings.TrimSpace(string(must(cmd.Output())))
+}
+
+// buildSuite builds the tests that have a fault in them, and runs them once with none on to see what each reaches.
+func buildSuite(overlay string) (suite []*binary) {
+	// With only this on the path, no test finds LLVM or ptxas.
+	check(os.Setenv("PATH", filepath.Join(goCommand("env", "GOROOT"), "bin")))
+	const format = `{{if eq .Name "main"}}{{.ImportPath}}|{{.Dir}}|{{.Deps}}{{end}}`
+	for line := range strings.Lines(goCommand("list", "-test", "-overlay", overlay, "-f", format, "./...")) {
+		fields := strings.Split(line, "|")
+		if !strings.HasSuffix(fields[0], ".test") || !strings.Contains(fields[2], faultPackage) {
+			continue
 		}
+		b := &binary{path: filepath.Join(filepath.Dir(overlay), strings.ReplaceAll(fields[0], "/", "_")), dir: fields[1]}
+		goCommand("test", "-c", "-vet=off", "-pgo=off", "-ldflags=-s", "-overlay", overlay, "-o", b.path, b.dir)
 		b.trace()
 		suite = append(suite, b)
 	}
 	return suite
 }
 
-// command runs the tests with no program on the path but Go.
-func (b *binary) command(ctx context.Context, setting string, args ...string) *exec.Cmd {
-	cmd := child.Command(ctx, b.path, append(args, "-test.short", "-test.parallel=1", "-test.failfast")...)
-	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), setting, "PATH="+filepath.Dir(must(exec.LookPath("go"))))
+// command runs the tests one after another. A fault may make them endless, so their memory and their time are limited.
+// That is time on the CPU, or a busy machine would seem to catch faults.
+func (b *binary) command(ctx context.Context, seconds float64, setting string, args ...string) *exec.Cmd {
+	limits := fmt.Sprintf(`ulimit -t %.0f; ulimit -d 3000000; exec "$@"`, seconds)
+	args = append([]string{"-c", limits, "sh", b.path, "-test.short", "-test.parallel=1", "-test.failfast"}, args...)
+	cmd := child.Command(ctx, "/bin/sh", args...)
+	cmd.Dir, cmd.Env = b.dir, append(os.Environ(), setting)
 	return cmd
 }
 
@@ -51,23 +65,23 @@ func (b *binary) trace() {
 	defer cancel()
 	file := must(os.OpenFile(b.path+".log", os.O_CREATE|os.O_TRUNC|os.O_WRONLY|os.O_APPEND, 0o666))
 	defer file.Close()
-	cmd := b.command(ctx, fault.Log+"="+file.Name(), "-test.v=test2json")
+	cmd := b.command(ctx, 600, fault.Log+"="+file.Name(), "-test.v=test2json")
 	cmd.Stdout = file
 	if err := cmd.Run(); err != nil {
 		log.Fatalf("the tests of %s fail with no fault: see %s", b.dir, file.Name())
 	}
-	b.seconds, b.reaches = map[string]float64{}, map[int]map[string]bool{}
+	b.cpu = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+	b.seconds, b.reaches = map[string]float64{}, map[string]map[string]bool{}
 	test := ""
 	for line := range strings.Lines(string(must(os.ReadFile(file.Name())))) {
 		line = strings.TrimLeft(line, "\x16 ")
-		var n int
-		var name string
+		var id, name string
 		var seconds float64
-		if _, err := fmt.Sscanf(line, fault.Reached, &n); err == nil {
-			if b.reaches[n] == nil {
-				b.reaches[n] = map[string]bool{}
+		if _, err := fmt.Sscanf(line, fault.Reached, &id); err == nil {
+			if b.reaches[id] == nil {
+				b.reaches[id] = map[string]bool{}
 			}
-			b.reaches[n][test] = true
+			b.reaches[id][test] = true
 		} else if _, err := fmt.Sscanf(line, "--- PASS: %s (%fs)", &name, &seconds); err == nil {
 			b.seconds[name] = seconds
 		} else if words := strings.Fields(line); len(words) == 3 && words[0] == "===" {
@@ -79,59 +93,66 @@ func (b *binary) trace() {
 // A selection is the parts of one test that reach a fault.
 type selection struct {
 	*binary
-	test    string
-	pattern []string
-	seconds float64
+	test     string
+	patterns []string
+	seconds  float64
 }
 
-func (b *binary) selections(n int) (all []selection) {
+func (b *binary) selections(id string) (all []selection) {
 	names := slices.Sorted(maps.Keys(b.seconds))
 	for _, test := range names {
 		if strings.Contains(test, "/") {
 			continue
 		}
 		s := selection{binary: b, test: test}
-		isWhole := b.reaches[n][""] || b.reaches[n][test]
+		isWhole := b.reaches[id][""] || b.reaches[id][test]
 		for _, name := range names {
-			if name != test && !strings.HasPrefix(name, test+"/") {
-				continue
-			}
-			if isWhole || b.reaches[n][name] {
+			if (name == test || strings.HasPrefix(name, test+"/")) && (isWhole || b.reaches[id][name]) {
 				s.seconds += b.seconds[name]
-				s.pattern = append(s.pattern, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+				s.patterns = append(s.patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
 			}
 		}
 		if isWhole {
-			s.pattern = s.pattern[:1]
+			s.patterns = s.patterns[:1]
 		}
-		if s.pattern != nil {
+		if s.patterns != nil {
 			all = append(all, s)
 		}
 	}
 	return all
 }
 
+var failLine = regexp.MustCompile(`--- FAIL: (\S+)`)
+
+// failure returns the name of the test that a fault makes fail, or "".
+func (s selection) failure(id string) string {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	output, err := s.command(ctx, 5+3*s.cpu, fault.Active+"="+id, "-test.run="+strings.Join(s.patterns, "|")).Output()
+	if _, fails := errors.AsType[*exec.ExitError](err); !fails {
+		check(err)
+		return ""
+	}
+	if lines := failLine.FindAllSubmatch(output, -1); lines != nil {
+		return string(lines[len(lines)-1][1])
+	}
+	return s.test + ", which crashes or does not end"
+}
+
 // judge runs the tests that reach a fault, the quickest first, and says how the fault fared.
-func judge(suite []*binary, n int) (verdict string, isCaught bool) {
+func judge(suite []*binary, id string) (verdict string, isCaught bool) {
 	var all []selection
 	for _, b := range suite {
-		all = append(all, b.selections(n)...)
+		all = append(all, b.selections(id)...)
 	}
 	if all == nil {
 		return "SURVIVES, as no test reaches it", false
 	}
 	slices.SortStableFunc(all, func(a, b selection) int { return cmp.Compare(a.seconds, b.seconds) })
 	for _, s := range all {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Duration(20+5*s.seconds)*time.Second)
-		err := s.command(ctx, fmt.Sprint(fault.Active, "=", n), "-test.run="+strings.Join(s.pattern, "|")).Run()
-		hangs := ctx.Err() != nil
-		cancel()
-		if hangs {
-			return "hangs " + s.test, true
-		} else if _, fails := err.(*exec.ExitError); fails {
-			return "fails " + s.test, true
+		if name := s.failure(id); name != "" {
+			return "fails " + filepath.Base(s.dir) + "." + name, true
 		}
-		check(err)
 	}
 	return "SURVIVES", false
 }
