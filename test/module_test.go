@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/ptxc/ptxc/internal/testkit/child"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
@@ -38,34 +37,11 @@ func TestCommandStaysLight(t *testing.T) {
 	}
 }
 
-const (
-	userModule = "module example.com/user\n\ngo 1.26\n\nrequire " + modulePath + " v0.0.1\n"
-	userMain   = `package main
+const userModule = "module example.com/user\n\ngo 1.26\n\nrequire " + modulePath + " v0.0.1\n"
 
-import (
-	"context"
-	"fmt"
-
-	"github.com/ptxc/ptxc"
-	"github.com/ptxc/ptxc/gpu"
-)
-
-func main() {
-	kernel := ptxc.Source("k.ll", []byte("define ptx_kernel void @k() { ret void }"))
-	result, err := ptxc.Compile(context.Background(), ptxc.Options{Triple: gpu.CUDA.Triple()}, kernel)
-	if err != nil {
-		panic(err)
-	}
-	fmt.Printf("%s", result.Code)
-}
-`
-)
-
-// TestUseFromAnotherModule publishes the working tree as a local git repository, and builds a module that requires it.
+// TestUseFromAnotherModule publishes the working tree as a local git repository, and fetches it for a module that
+// requires it. That must then have the same files to build as the tests have.
 func TestUseFromAnotherModule(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds the whole module again")
-	}
 	t.Parallel()
 	tree, err := filepath.Abs("..")
 	if err != nil {
@@ -76,9 +52,9 @@ func TestUseFromAnotherModule(t *testing.T) {
 	env := []string{
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url." + fileURL(origin) + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + modulePath,
-		"GOPRIVATE=" + modulePath, "GOSUMDB=off", "GOWORK=off", "CGO_ENABLED=0",
+		"GOPRIVATE=" + modulePath, "GOSUMDB=off", "GOWORK=off",
 		// The made-up version stays out of the real module cache, which serves the dependencies.
-		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-mod=mod -modcacherw -trimpath",
+		"GOMODCACHE=" + t.TempDir(), "GOFLAGS=-mod=mod -modcacherw",
 		"GOPROXY=" + fileURL(filepath.Join(settings[0], "cache", "download")) + "," + settings[1],
 	}
 
@@ -90,11 +66,14 @@ func TestUseFromAnotherModule(t *testing.T) {
 	git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--message=Publish")
 	git("tag", "v0.0.1")
 
-	if err := os.CopyFS(user, fstest.MapFS{"go.mod": {Data: []byte(userModule)}, "main.go": {Data: []byte(userMain)}}); err != nil {
+	if err := os.WriteFile(filepath.Join(user, "go.mod"), []byte(userModule), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if ptx := output(t, user, env, "go", "run", "."); !strings.Contains(ptx, ".visible .entry k(") {
-		t.Errorf("the program prints:\n%s", ptx)
+	const files = "{{.ImportPath}} {{.GoFiles}} {{.CgoFiles}} {{.SFiles}} {{.EmbedFiles}}"
+	list := []string{"list", "-deps", "-f", files, modulePath, modulePath + "/gpu"}
+	here, fetched := output(t, tree, nil, "go", list...), output(t, user, env, "go", list...)
+	if err := difference("the working tree", []byte(here), []byte(fetched)); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -14,6 +14,7 @@ type frame struct {
 	objects  []*object // that die with it
 	variadic uint64    // the address of its further arguments
 	current  ir.Value
+	operands []Value // of the current instruction, and of the constants in it
 }
 
 func (th *thread) call(f *ir.Body, args []Value, variadic uint64) Value {
@@ -62,6 +63,7 @@ func (fr *frame) run() Value {
 			if fr.current = v; i < len(incoming) {
 				fr.values[v] = incoming[i]
 			} else {
+				fr.operands = fr.operands[:0]
 				fr.values[v] = fr.execute(v)
 			}
 			if fr.Steps--; fr.Observe != nil {
@@ -102,12 +104,13 @@ func (fr *frame) successor(branch ir.Value) ir.Block {
 
 func (fr *frame) arg(v ir.Value, i int) Value { return fr.value(fr.f.Arg(v, i)) }
 
+// args returns a slice that lasts until the next instruction.
 func (fr *frame) args(v ir.Value) []Value {
-	args := make([]Value, fr.f.NumArgs(v))
-	for i := range args {
-		args[i] = fr.arg(v, i)
+	first := len(fr.operands)
+	for i := range fr.f.NumArgs(v) {
+		fr.operands = append(fr.operands[:first+i], fr.arg(v, i)) // a constant's own operands come and go
 	}
-	return args
+	return fr.operands[first:]
 }
 
 func (fr *frame) value(v ir.Value) Value {
@@ -141,7 +144,7 @@ func (fr *frame) execute(v ir.Value) Value {
 	f, t := fr.f, fr.f.Type(v)
 	switch op, args := f.Op(v), fr.args(v); op {
 	case ir.OpAggregate, ir.OpBuild:
-		return Value{Members: args}
+		return Value{Members: slices.Clone(args)}
 	case ir.OpExtractValue:
 		return args[0].Members[f.Index(v)]
 	case ir.OpInsertValue:

@@ -11,15 +11,17 @@ import (
 // An integerRule computes an exact result from operands of some width, read as signed or as unsigned numbers.
 type integerRule struct {
 	signed  bool
-	compute func(z *big.Int, width int, x []*big.Int) *big.Int
+	compute func(z *big.Int, width int, x operands) *big.Int
 }
 
+type operands [3]*big.Int
+
 func binary(isSigned bool, op func(z, x, y *big.Int) *big.Int) integerRule {
-	return integerRule{isSigned, func(z *big.Int, _ int, x []*big.Int) *big.Int { return op(z, x[0], x[1]) }}
+	return integerRule{isSigned, func(z *big.Int, _ int, x operands) *big.Int { return op(z, x[0], x[1]) }}
 }
 
 func counting(count func(x *big.Int, width int) int) integerRule {
-	return integerRule{false, func(z *big.Int, width int, x []*big.Int) *big.Int { return z.SetInt64(int64(count(x[0], width))) }}
+	return integerRule{false, func(z *big.Int, width int, x operands) *big.Int { return z.SetInt64(int64(count(x[0], width))) }}
 }
 
 func shiftLeft(z, x, n *big.Int) *big.Int  { return z.Lsh(x, uint(n.Uint64())) }
@@ -27,14 +29,14 @@ func shiftRight(z, x, n *big.Int) *big.Int { return z.Rsh(x, uint(n.Uint64())) }
 func least(_, x, y *big.Int) *big.Int      { return slices.MinFunc([]*big.Int{x, y}, (*big.Int).Cmp) }
 func greatest(_, x, y *big.Int) *big.Int   { return slices.MaxFunc([]*big.Int{x, y}, (*big.Int).Cmp) }
 
-func same(_ *big.Int, _ int, x []*big.Int) *big.Int { return x[0] }
+func same(_ *big.Int, _ int, x operands) *big.Int { return x[0] }
 
-func highProduct(z *big.Int, width int, x []*big.Int) *big.Int {
+func highProduct(z *big.Int, width int, x operands) *big.Int {
 	return z.Rsh(z.Mul(x[0], x[1]), uint(width))
 }
 
 func funnel(left bool) integerRule {
-	return integerRule{false, func(z *big.Int, width int, x []*big.Int) *big.Int {
+	return integerRule{false, func(z *big.Int, width int, x operands) *big.Int {
 		n := uint(new(big.Int).Mod(x[2], big.NewInt(int64(width))).Uint64())
 		if left {
 			n = uint(width) - n
@@ -44,7 +46,7 @@ func funnel(left bool) integerRule {
 }
 
 func reversing(unit int) integerRule {
-	return integerRule{false, func(z *big.Int, width int, x []*big.Int) *big.Int {
+	return integerRule{false, func(z *big.Int, width int, x operands) *big.Int {
 		for i := range width {
 			z.SetBit(z, width-unit-i/unit*unit+i%unit, x[0].Bit(i))
 		}
@@ -61,7 +63,7 @@ func limits(width int, isSigned bool) (low, high *big.Int) {
 }
 
 func saturating(isSigned bool, op func(z, x, y *big.Int) *big.Int) integerRule {
-	return integerRule{isSigned, func(z *big.Int, width int, x []*big.Int) *big.Int {
+	return integerRule{isSigned, func(z *big.Int, width int, x operands) *big.Int {
 		low, high := limits(width, isSigned)
 		return least(nil, greatest(nil, op(z, x[0], x[1]), low), high)
 	}}
@@ -74,7 +76,7 @@ func population(x *big.Int, _ int) (count int) {
 	return count
 }
 
-var integerRules = map[ir.Op]integerRule{
+var integerRules = [1 << 8]integerRule{
 	ir.OpAdd: binary(false, (*big.Int).Add), ir.OpSub: binary(false, (*big.Int).Sub), ir.OpMul: binary(false, (*big.Int).Mul),
 	ir.OpUDiv: binary(false, (*big.Int).Quo), ir.OpSDiv: binary(true, (*big.Int).Quo),
 	ir.OpURem: binary(false, (*big.Int).Rem), ir.OpSRem: binary(true, (*big.Int).Rem),
@@ -89,7 +91,7 @@ var integerRules = map[ir.Op]integerRule{
 	ir.OpUMulOverflow: binary(false, (*big.Int).Mul), ir.OpSMulOverflow: binary(true, (*big.Int).Mul),
 	ir.OpUMulHi: {false, highProduct}, ir.OpSMulHi: {true, highProduct},
 	ir.OpFShl: funnel(true), ir.OpFShr: funnel(false), ir.OpBSwap: reversing(8), ir.OpBitReverse: reversing(1),
-	ir.OpAbs:   {true, func(z *big.Int, _ int, x []*big.Int) *big.Int { return z.Abs(x[0]) }},
+	ir.OpAbs:   {true, func(z *big.Int, _ int, x operands) *big.Int { return z.Abs(x[0]) }},
 	ir.OpCtpop: counting(population),
 	ir.OpCtlz:  counting(func(x *big.Int, width int) int { return width - x.BitLen() }),
 	ir.OpCttz:  counting(func(x *big.Int, width int) int { return int(new(big.Int).SetBit(x, width, 1).TrailingZeroBits()) }),
@@ -99,17 +101,17 @@ var integerRules = map[ir.Op]integerRule{
 
 // exact returns the result of op before it is cut to any width.
 func exact(op ir.Op, width int, args []Value, isSigned bool) *big.Int {
-	rule, ok := integerRules[op]
-	if !ok {
+	rule := integerRules[op]
+	if rule.compute == nil {
 		unsupported(op.String())
 	}
-	x := make([]*big.Int, len(args))
+	var x operands
 	for i, arg := range args {
 		if x[i] = arg.Bits; isSigned && (i == 0 || !isShift(op)) {
 			x[i] = signed(arg.Bits, width)
 		}
 	}
-	return rule.compute(new(big.Int), width, x)
+	return rule.compute(newInt(), width, x)
 }
 
 func isShift(op ir.Op) bool { return op == ir.OpShl || op == ir.OpLShr || op == ir.OpAShr }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
+	"runtime/debug"
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/ir"
@@ -28,7 +29,7 @@ type Value struct {
 }
 
 // Uint returns the scalar with the given bits.
-func Uint(bits uint64) Value { return Value{Bits: new(big.Int).SetUint64(bits)} }
+func Uint(bits uint64) Value { return Value{Bits: newInt().SetUint64(bits)} }
 
 func (v Value) String() string {
 	switch {
@@ -141,3 +142,6 @@ func (m *Machine) Buffer(data []byte) (pointer Value, hasPoison func(n int) bool
 	o.data = data
 	return Uint(o.base), func(n int) bool { return o.hasPoison(0, uint64(n)) }
 }
+
+// Every value is an allocation, but few stay alive. By default the collector would take a quarter of a test's time.
+func init() { debug.SetGCPercent(600) }

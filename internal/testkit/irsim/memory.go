@@ -98,16 +98,16 @@ func (o *object) poisonMask() []byte {
 }
 
 func littleEndian(bytes []byte) *big.Int {
-	bytes = slices.Clone(bytes)
+	bytes = append(make([]byte, 0, 16), bytes...)
 	slices.Reverse(bytes)
-	return new(big.Int).SetBytes(bytes)
+	return newInt().SetBytes(bytes)
 }
 
 func (m *Machine) read(o *object, at uint64, t ir.Type) Value {
 	if t.IsAggregate() {
 		return generate(t, func(i int) Value { return m.read(o, at+m.Layout.Offset(t, i), t.Member(i)) })
 	}
-	size, poisoned := m.Layout.StoreSize(t), new(big.Int)
+	size, poisoned := m.Layout.StoreSize(t), zero
 	if o.hasPoison(at, size) {
 		poisoned = littleEndian(o.poison[at : at+size])
 	}

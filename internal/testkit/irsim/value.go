@@ -2,13 +2,23 @@ package irsim
 
 import (
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/irmeta"
 	"github.com/ptxc/ptxc/ir"
 )
 
-var one = big.NewInt(1)
+var zero, one = big.NewInt(0), big.NewInt(1)
+
+// newInt returns a zero with room for two words, which saves most numbers a second allocation.
+func newInt() *big.Int {
+	n := new(struct {
+		big.Int
+		room [2]big.Word
+	})
+	return n.SetBits(n.room[:0])
+}
 
 func power(n int) *big.Int { return new(big.Int).Lsh(one, uint(n)) }
 
@@ -17,8 +27,12 @@ func wrap(n *big.Int, width int) *big.Int {
 	switch {
 	case n.Sign() >= 0 && n.BitLen() <= width:
 		return n
-	case width <= 64 && n.IsInt64():
-		return new(big.Int).SetUint64(uint64(n.Int64()) & (1<<width - 1))
+	case width <= bits.UintSize:
+		low := uint(n.Bits()[0])
+		if n.Sign() < 0 {
+			low = -low
+		}
+		return newInt().SetUint64(uint64(low) & (1<<width - 1))
 	}
 	mask := power(width)
 	return mask.And(n, mask.Sub(mask, one))
@@ -29,7 +43,7 @@ func signed(bits *big.Int, width int) *big.Int {
 	if bits.Bit(width-1) == 0 {
 		return bits
 	}
-	modulus := power(width)
+	modulus := newInt().Lsh(one, uint(width))
 	return modulus.Sub(bits, modulus)
 }
 
@@ -39,7 +53,7 @@ func truth(b bool) Value {
 	if b {
 		return Value{Bits: one}
 	}
-	return Uint(0)
+	return Value{Bits: zero}
 }
 
 func (v Value) isPoison() bool { return v.Bits == nil }
@@ -146,6 +160,9 @@ func (m *Machine) freeze(t ir.Type, v Value) Value {
 func (m *Machine) flatten(t ir.Type, v Value) (bits, poisoned *big.Int) {
 	lanes, width := v.Members, m.Layout.Bits(t.Scalar())
 	if !t.IsVector() {
+		if !v.isPoison() {
+			return v.Bits, zero
+		}
 		lanes = []Value{v}
 	}
 	bits, poisoned = new(big.Int), new(big.Int)
@@ -163,6 +180,9 @@ func (m *Machine) flatten(t ir.Type, v Value) (bits, poisoned *big.Int) {
 // unflatten is the inverse of flatten. One poison bit spoils its lane.
 func (m *Machine) unflatten(t ir.Type, bits, poisoned *big.Int) Value {
 	width := m.Layout.Bits(t.Scalar())
+	if !t.IsVector() && poisoned.Sign() == 0 {
+		return number(bits, width)
+	}
 	lane := func(i int) Value {
 		if poisoned.Sign() != 0 && wrap(new(big.Int).Rsh(poisoned, uint(i*width)), width).Sign() != 0 {
 			return Value{}

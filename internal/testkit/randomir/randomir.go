@@ -45,7 +45,7 @@ type generator struct {
 // Generate returns the program for a seed.
 func Generate(seed uint64) Program {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), budget: 600}
-	g.threads = oneOf(g, 5, 32, 40, maxThreads)
+	g.threads = oneOf(g, 5, 7, 12, 5, 7, 12, 40, maxThreads) // few are enough for most faults, and are quicker
 	g.palette = []typ{i32, g.scalarType(), g.numberType(), g.numberType(), g.numberType()}
 	g.palette = append(g.palette, g.aggregateType(1))
 	g.kernel()
