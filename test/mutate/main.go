@@ -1,7 +1,11 @@
+//go:build mutate
+
 // Command mutate measures how well the tests guard the compiler. It plants faults at random places, one at a time, and
 // prints for each the first test that fails. Run it in the root of the module, on Unix:
 //
-//	go run ./test/mutate [-seed N] [-faults N] [-keep DIR] [ID...]
+//	go run -tags mutate ./test/mutate [-seed N] [-faults N] [-keep DIR] [ID...]
+//
+// The tag spares `go test ./...` the building of the type checker.
 //
 // With IDs, it tries those faults and draws none. A fault keeps its ID until its own line is changed or moved to another
 // function.
