@@ -20,10 +20,7 @@ import (
 
 // Each function of a case is run as IR on edge values. Where that has just one right result, the PTX must give it.
 
-const (
-	attempts   = 48
-	bufferSize = 256
-)
+const bufferSize = 256
 
 // An example is one run of a function as IR.
 type example struct {
@@ -32,11 +29,21 @@ type example struct {
 	result        irsim.Value
 }
 
+// A sampling says how examples are found.
+type sampling struct {
+	random   *rand.Rand
+	attempts int
+	// isStrict passes over all that rests on undef or on the order of pointers. Otherwise it is enough that two runs
+	// with different junk and addresses agree, which they may do by chance.
+	isStrict bool
+}
+
 // A subject is a function and its examples.
 type subject struct {
 	f        *ir.Body
 	layout   *datalayout.Layout
 	examples []example
+	sampling
 }
 
 // hasNumbersOnly reports whether values of a type mean the same to both interpreters, and are small.
@@ -54,7 +61,7 @@ func hasNumbersOnly(t ir.Type) bool {
 }
 
 // newSubject returns nil for a function that a test cannot call.
-func newSubject(g *ir.Global, layout *datalayout.Layout) *subject {
+func newSubject(g *ir.Global, layout *datalayout.Layout, how sampling) *subject {
 	if g.Kind() != ir.Function || g.Body() == nil || g.Linkage() != ir.External || g.Type().IsVariadic() {
 		return nil
 	}
@@ -67,9 +74,9 @@ func newSubject(g *ir.Global, layout *datalayout.Layout) *subject {
 	if t := g.Type().Result(); t != ir.Void && !hasNumbersOnly(t) {
 		return nil
 	}
-	s := &subject{f: g.Body(), layout: layout}
-	d := newDice(s.f, rand.New(rand.NewPCG(1, 2)))
-	for range attempts {
+	s := &subject{f: g.Body(), layout: layout, sampling: how}
+	d := newDice(s.f, how.random)
+	for range how.attempts {
 		var e example
 		d.isModest = d.IntN(3) == 0
 		for _, t := range g.Type().Params() {
@@ -92,9 +99,9 @@ func newSubject(g *ir.Global, layout *datalayout.Layout) *subject {
 // interpret fills in the results of an example, and reports whether they are the only right ones.
 func (s *subject) interpret(e *example, junk byte) bool {
 	isOpen := false
-	m := irsim.Machine{Layout: s.layout, Steps: 3000, Junk: junk}
+	m := irsim.Machine{Layout: s.layout, Steps: 3000, Junk: junk, UndefIsPoison: s.isStrict}
 	m.Observe = func(f *ir.Body, v ir.Value, result irsim.Value) {
-		isOpen = isOpen || leavesChoice(f, v, result) || makesPromise(f, v)
+		isOpen = isOpen || s.leavesChoice(f, v, result) || makesPromise(f, v)
 	}
 	if junk != 0 {
 		m.Buffer(nil) // which moves all the other objects
@@ -118,7 +125,7 @@ func (s *subject) interpret(e *example, junk byte) bool {
 }
 
 // leavesChoice reports whether the language would allow an instruction to give another result.
-func leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool {
+func (s *subject) leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool {
 	const liberties = ir.FastMath &^ (ir.NoNaNs | ir.NoInfs)
 	_, flushes := f.Owner().Property("denormal-fp-math-f32")
 	_, flushesAll := f.Owner().Property("denormal-fp-math")
@@ -126,6 +133,8 @@ func leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool {
 	switch {
 	case flushes, flushesAll, f.Flags(v)&liberties != 0, op == ir.OpFMulAdd, op == ir.OpAtomicRMW && t.IsFloat():
 		return true
+	case op == ir.OpICmp && f.Type(f.Arg(v, 0)).Scalar().IsPointer(): // objects lie in any order
+		return s.isStrict && f.Pred(v) != ir.EQ && f.Pred(v) != ir.NE
 	case op == ir.OpPtrToInt: // only generic addresses are alike in the two interpreters
 		return f.Type(f.Arg(v, 0)).Scalar() != ir.Ptr
 	case !t.IsFloat() || !op.IsArithmetic() && !op.IsConversion() || op == ir.OpBitcast || op == ir.OpFNeg || op == ir.OpFAbs:
@@ -150,35 +159,52 @@ func makesPromise(f *ir.Body, v ir.Value) bool {
 	return meta != nil && meta.NoAlias != nil || f.Op(v).HasAccess() && (f.AliasClass(v) != "" || f.Flags(v).Has(ir.Invariant))
 }
 
-// check runs the examples on PTX. The module is loaded anew for each if it has variables that they may change.
-func (s *subject) check(ptx []byte, hasVariables bool) error {
-	g := s.f.Owner()
-	ptx, kernel, signature, err := trial.Launchable(ptx, g.Name())
-	if err != nil || len(signature.Params) != s.f.NumParams() || signature.HasLaunchRules {
-		return nil // its name is respelled, or one thread cannot run it
-	}
-	var module *ptxsim.Module
-	m := irsim.Machine{Layout: s.layout}
-	for _, e := range s.examples {
-		if module == nil || hasVariables {
-			if module, err = ptxsim.Load(ptx); err != nil {
-				return err
-			}
+// agree runs the examples of each subject on PTX.
+func agree(subjects []*subject, ptx []byte) error {
+	var names []string
+	for _, s := range subjects {
+		if s.examples != nil {
+			names = append(names, s.f.Owner().Name())
 		}
+	}
+	if names == nil {
+		return nil
+	}
+	ptx, entries, err := trial.Launchable(ptx, names...)
+	if err != nil {
+		return err
+	}
+	module, err := ptxsim.Load(ptx)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, s := range subjects {
+		// Its name may be respelled, or one thread may not be allowed to run it.
+		if entry, ok := entries[s.f.Owner().Name()]; ok && len(entry.Params) == s.f.NumParams() && !entry.HasLaunchRules {
+			errs = append(errs, s.check(module, entry))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (s *subject) check(module *ptxsim.Module, entry trial.Entry) error {
+	g, m := s.f.Owner(), irsim.Machine{Layout: s.layout}
+	for _, e := range s.examples {
 		var args []ptxsim.Arg
 		for i, t := range g.Type().Params() {
 			if e.before[i] != nil {
 				args = append(args, &ptxsim.Buffer{Data: slices.Clone(e.before[i])})
 			} else {
-				image := m.Encode(t, e.args[i], signature.Params[i].Size, g.Param(i).Attrs.Has(ir.SExt))
+				image := m.Encode(t, e.args[i], entry.Params[i].Size, g.Param(i).Attrs.Has(ir.SExt))
 				args = append(args, ptxsim.Value(image))
 			}
 		}
-		result := &ptxsim.Buffer{Data: make([]byte, signature.Result.Size+1)}
-		if !signature.IsKernel {
+		result := &ptxsim.Buffer{Data: make([]byte, entry.Result.Size+1)}
+		if !entry.IsKernel {
 			args = append(args, result)
 		}
-		err := module.Launch(kernel, ptxsim.Config{MaxSteps: 1e7}, args...)
+		err := module.Clone().Launch(entry.Kernel, ptxsim.Config{MaxSteps: 1e7}, args...)
 		if err == nil {
 			err = e.compare(&m, g.Type().Result(), args, result)
 		}
@@ -206,28 +232,27 @@ func (e *example) compare(m *irsim.Machine, t ir.Type, args []ptxsim.Arg, result
 }
 
 // subjects returns the functions of a run's one input, unless its flags or the module change what the IR means.
-func (c *testCase) subjects(command *cmdline.Command) (all []*subject, hasVariables bool) {
+func (c *testCase) subjects(command *cmdline.Command, how sampling) (all []*subject) {
 	inputs, o := c.inputs(command), command.Options
 	isLoose := o.Contract == ptxc.ContractFast || o.Divide != 0 || o.Sqrt != 0 || o.RelaxedAtomics ||
 		o.Denormals != 0 || o.FloatDenormals != 0 || o.NoNaNs || o.NoInfs || o.NoSignedZeros || o.ApproximateLog2
 	if len(inputs) != 1 || command.Links != nil || isLoose {
-		return nil, false
+		return nil
 	}
 	module, err := read.Module(inputs[0], c.file(inputs[0]).Data, read.Options{})
 	if err != nil {
-		return nil, false
+		return nil
 	}
 	if own, _ := module.Layout(); own != "" {
-		return nil, false
+		return nil
 	}
 	for _, g := range module.Globals() {
 		if strings.HasPrefix(g.Name(), "__") && g.IsDefined() { // such as __addtf3, which replaces an instruction
-			return nil, false
+			return nil
 		}
-		hasVariables = hasVariables || g.Kind() == ir.Variable && !g.Attrs().Has(ir.Constant)
-		if s := newSubject(g, irsim.NVPTX64()); s != nil {
+		if s := newSubject(g, irsim.NVPTX64(), how); s != nil {
 			all = append(all, s)
 		}
 	}
-	return all, hasVariables
+	return all
 }

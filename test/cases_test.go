@@ -45,6 +45,7 @@ type testCase struct {
 	archive  *txtar.Archive
 	previous []byte // the output of the last run
 	programs []program
+	varied   []string // the files whose variants have been tried
 }
 
 func runCase(t *testing.T, path string) {
@@ -65,6 +66,13 @@ func runCase(t *testing.T, path string) {
 		}
 	}
 	c.checkValues(t)
+	if !t.Failed() {
+		t.Run("variants", func(t *testing.T) {
+			for _, r := range runs {
+				c.checkVariants(t, r)
+			}
+		})
+	}
 }
 
 // run does one run, and returns what it printed.

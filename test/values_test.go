@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,7 +40,7 @@ func (c *testCase) addPrograms(t *testing.T, r run) error {
 		return err
 	}
 	lines := c.runLines(c.inputs(command))
-	subjects, hasVariables := c.subjects(command)
+	subjects := c.subjects(command, sampling{random: rand.New(rand.NewPCG(1, 2)), attempts: 48})
 	var errs []error
 	subjects = slices.DeleteFunc(subjects, func(s *subject) bool {
 		if s.examples == nil && r.agrees {
@@ -67,10 +68,8 @@ func (c *testCase) addPrograms(t *testing.T, r run) error {
 			continue
 		}
 		c.programs = append(c.programs, program{fmt.Sprintf("%s, at -O%d", r.line, level-ptxc.O0), ptx, lines})
-		for _, s := range subjects {
-			if err := s.check(ptx, hasVariables); err != nil {
-				errs = append(errs, fmt.Errorf("at -O%d, %w", level-ptxc.O0, err))
-			}
+		if err := agree(subjects, ptx); err != nil {
+			errs = append(errs, fmt.Errorf("at -O%d, %w", level-ptxc.O0, err))
 		}
 	}
 	return errors.Join(errs...)

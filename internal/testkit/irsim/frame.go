@@ -131,7 +131,7 @@ func (fr *frame) constant(v ir.Value) Value {
 	case ir.OpZero:
 		return fr.filled(t, 0)
 	case ir.OpUndef:
-		return fr.filled(t, fr.Junk)
+		return fr.undef(t)
 	case ir.OpGlobal:
 		return Uint(fr.addressOf(f.Global(v)))
 	case ir.OpBytes:
@@ -165,7 +165,7 @@ func (fr *frame) execute(v ir.Value) Value {
 			if i, ok := args[2].Members[lane].index(len(both)); ok && f.Op(f.Member(f.Arg(v, 2), lane)) != ir.OpUndef {
 				return both[i]
 			}
-			return fr.filled(t.Elem(), fr.Junk)
+			return fr.undef(t.Elem())
 		})
 	case ir.OpSelect:
 		return choose(t, args[0], args[1], args[2])

@@ -57,6 +57,8 @@ type Machine struct {
 	Steps  int  // how many more instructions may run
 	Junk   byte // fills undef and fresh memory
 
+	UndefIsPoison bool // and so is fresh memory
+
 	// Observe, if not nil, is told the result of each instruction.
 	Observe func(f *ir.Body, v ir.Value, result Value)
 	// External, if not nil, stands for the functions that are only declared and the intrinsics that are not known.
@@ -139,7 +141,7 @@ func (m *Machine) Launch(kernel *ir.Body, threads int, args ...Value) (err error
 func (m *Machine) Buffer(data []byte) (pointer Value, hasPoison func(n int) bool) {
 	const align = 256
 	o := m.allocate(uint64(len(data)), align, global)
-	o.data = data
+	o.data, o.poison = data, nil
 	return Uint(o.base), func(n int) bool { return o.hasPoison(0, uint64(n)) }
 }
 

@@ -34,14 +34,17 @@ type object struct {
 	function   *ir.Global
 }
 
-// allocate returns an object of junk that is aligned no better than it asks.
+// allocate returns an object of junk that is aligned no better than it asks. The junk also moves it.
 func (m *Machine) allocate(size, align uint64, space ir.Space) *object {
 	if size > 1<<20 {
 		unsupported("objects of more than a mebibyte")
 	}
 	m.objects = append(m.objects, &object{data: slices.Repeat([]byte{m.Junk}, int(size)), space: space})
 	o := m.objects[len(m.objects)-1]
-	o.base = uint64(len(m.objects))*stretch + stretch/2 + align
+	o.base = uint64(len(m.objects))*stretch + stretch/2 + align*(1+0x202*uint64(m.Junk))
+	if m.UndefIsPoison {
+		o.poison = slices.Repeat([]byte{0xFF}, int(size))
+	}
 	return o
 }
 
@@ -77,9 +80,9 @@ func (fr *frame) addressOf(g *ir.Global) uint64 {
 	switch body.Op(body.Root()) {
 	case ir.OpUndef:
 	case ir.OpZero:
-		clear(o.data)
+		o.data, o.poison = make([]byte, len(o.data)), nil
 	default:
-		clear(o.data)
+		o.data, o.poison = make([]byte, len(o.data)), nil
 		fr.write(o, 0, g.Type(), definition.value(body.Root()))
 	}
 	o.isReadOnly = g.Attrs().Has(ir.Constant)

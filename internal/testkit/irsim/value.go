@@ -146,6 +146,13 @@ func (m *Machine) filled(t ir.Type, b byte) Value {
 	return number(new(big.Int).SetBytes(slices.Repeat([]byte{b}, (width+7)/8)), width)
 }
 
+func (m *Machine) undef(t ir.Type) Value {
+	if m.UndefIsPoison {
+		return poison(t)
+	}
+	return m.filled(t, m.Junk)
+}
+
 func (m *Machine) freeze(t ir.Type, v Value) Value {
 	switch {
 	case hasMembers(t):

@@ -114,6 +114,18 @@ func Load(ptx []byte) (_ *Module, err error) {
 	return m, nil
 }
 
+// Clone returns a module with its own copy of the variables, which is much quicker than loading it again.
+func (m *Module) Clone() *Module {
+	clone := *m
+	clone.Printed, clone.globals = nil, nil
+	for _, r := range m.globals {
+		copied := &region{base: r.base, align: r.align}
+		copied.assign(0, r)
+		clone.globals = append(clone.globals, copied)
+	}
+	return &clone
+}
+
 // Signature returns that of the kernel or function with the given name, if the module defines it.
 func (m *Module) Signature(name string) (s Signature, ok bool) {
 	f := m.named[name]

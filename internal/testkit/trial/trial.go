@@ -30,29 +30,40 @@ type argument struct {
 	after *data // nil for a value
 }
 
-// Launchable returns PTX with a kernel that runs the named function or kernel. That for a function takes one more
-// argument, a buffer for the result.
-func Launchable(ptx []byte, name string) (_ []byte, kernel string, _ ptxsim.Signature, _ error) {
+// An Entry is the kernel that runs a function or a kernel, with the signature of that. The kernel for a function takes
+// one more argument, a buffer for the result.
+type Entry struct {
+	Kernel string
+	ptxsim.Signature
+}
+
+// Launchable returns PTX with an entry for each of the names that it defines.
+func Launchable(ptx []byte, names ...string) ([]byte, map[string]Entry, error) {
 	module, err := ptxsim.Load(ptx)
 	if err != nil {
-		return nil, "", ptxsim.Signature{}, err
+		return nil, nil, err
 	}
-	signature, ok := module.Signature(name)
-	switch {
-	case !ok:
-		return nil, "", signature, fmt.Errorf("the PTX does not define %s", name)
-	case signature.IsKernel:
-		return ptx, name, signature, nil
+	entries := map[string]Entry{}
+	ptx = slices.Clip(ptx)
+	for _, name := range names {
+		if signature, ok := module.Signature(name); signature.IsKernel {
+			entries[name] = Entry{name, signature}
+		} else if ok {
+			entries[name], ptx = Entry{callerPrefix + name, signature}, append(ptx, caller(name, signature)...)
+		}
 	}
-	return slices.Concat(ptx, caller(name, signature)), callerName, signature, nil
+	return ptx, entries, nil
 }
 
 // Check runs the trial on ptx.
 func (t *Trial) Check(machine Machine, ptx []byte) error {
-	ptx, kernel, signature, err := Launchable(ptx, t.Name)
+	ptx, entries, err := Launchable(ptx, t.Name)
+	kernel, signature := entries[t.Name].Kernel, entries[t.Name].Signature
 	switch {
 	case err != nil:
 		return err
+	case kernel == "":
+		return fmt.Errorf("the PTX does not define %s", t.Name)
 	case len(signature.Params) != len(t.args):
 		return fmt.Errorf("%s takes %d arguments", t.Name, len(signature.Params))
 	case t.result != nil && !t.result.fits(signature.Result.Size):
@@ -105,7 +116,7 @@ func (d *data) inSlot(p ptxsim.Param) (ptxsim.Value, error) {
 	return slices.Concat(d.bytes, make([]byte, missing)), nil
 }
 
-const callerName = "trial$caller"
+const callerPrefix = "trial$"
 
 // caller returns a kernel that passes its parameters to a function, and stores the result through one more.
 func caller(callee string, s ptxsim.Signature) []byte {
@@ -132,7 +143,7 @@ cvta.to.global.u64 %%out, %%out;
 %s}
 ret;
 }
-`, callerName, &head, &body)
+`, callerPrefix+callee, &head, &body)
 }
 
 func declare(p ptxsim.Param, name string) string {
