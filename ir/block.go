@@ -142,11 +142,11 @@ func (f *Body) Insert(v Value, b Block, before Value) {
 	n.block, n.next = b, before
 	if before == None {
 		n.prev, list.last = list.last, v
-		if f.debug != nil {
-			f.debug.move(b, None, v)
-		}
 	} else {
 		n.prev, f.nodes[before].prev = f.nodes[before].prev, v
+	}
+	if f.debug != nil {
+		f.debug.move(b, before, v)
 	}
 	if n.prev == None {
 		list.first = v
@@ -166,7 +166,7 @@ func (f *Body) Remove(v Value) {
 func (f *Body) unlink(v Value) {
 	n := &f.nodes[v]
 	if f.debug != nil {
-		f.debug.move(n.block, v, n.next)
+		f.vacate(v)
 	}
 	if n.prev == None {
 		f.blocks[n.block].first = n.next

@@ -13,37 +13,65 @@ import (
 // operations for a stack machine, each followed by its own operands. An empty one gives the record's one operand.
 type Expression []uint64
 
-// The operations that more than a DWARF writer has to know.
+// The operations that ptxc looks for or writes. Those from 0x1000 are LLVM's own.
 const (
-	OpStackValue = 0x9f
-	OpFragment   = 0x1000 // offset, size: it ends an expression that gives only those bits of the variable
-	OpConvert    = 0x1001 // size, encoding
-	OpArg        = 0x1005 // n: pushes operand n of the record
+	OpAddr          = 0x03
+	OpDeref         = 0x06
+	OpConstU        = 0x10
+	OpConstS        = 0x11
+	OpDup           = 0x12
+	OpSwap          = 0x16
+	OpXDeref        = 0x18
+	OpMinus         = 0x1c
+	OpPlus          = 0x22
+	OpPlusUConst    = 0x23
+	OpShl           = 0x24
+	OpShr           = 0x25
+	OpShra          = 0x26
+	OpRegX          = 0x90
+	OpBRegX         = 0x92
+	OpPiece         = 0x93
+	OpObjectAddress = 0x97
+	OpFrameAddress  = 0x9c
+	OpStackValue    = 0x9f
+	OpFragment      = 0x1000 // offset, size: it ends an expression that gives only those bits of the variable
+	OpConvert       = 0x1001 // size, encoding
+	OpArg           = 0x1005 // n: pushes operand n of the record
 
 	opLiteral0  = 0x30
 	numLiterals = 32
 )
 
 type operation struct {
-	name     string
-	code     uint64
-	operands int
+	name         string
+	code         uint64
+	operands     int
+	keepsLowBits bool
 }
 
 var operations = []operation{
-	{"deref", 0x06, 0}, {"constu", 0x10, 1}, {"consts", 0x11, 1}, {"dup", 0x12, 0}, {"drop", 0x13, 0},
-	{"over", 0x14, 0}, {"swap", 0x16, 0}, {"rot", 0x17, 0}, {"xderef", 0x18, 0}, {"abs", 0x19, 0}, {"and", 0x1a, 0},
-	{"div", 0x1b, 0}, {"minus", 0x1c, 0}, {"mod", 0x1d, 0}, {"mul", 0x1e, 0}, {"neg", 0x1f, 0}, {"not", 0x20, 0},
-	{"or", 0x21, 0}, {"plus", 0x22, 0}, {"plus_uconst", 0x23, 1}, {"shl", 0x24, 0}, {"shr", 0x25, 0},
-	{"shra", 0x26, 0}, {"xor", 0x27, 0}, {"eq", 0x29, 0}, {"ge", 0x2a, 0}, {"gt", 0x2b, 0}, {"le", 0x2c, 0},
-	{"lt", 0x2d, 0}, {"ne", 0x2e, 0}, {"deref_size", 0x94, 1}, {"push_object_address", 0x97, 0},
-	{"stack_value", OpStackValue, 0}, {"LLVM_fragment", OpFragment, 2}, {"LLVM_convert", OpConvert, 2},
-	{"LLVM_arg", OpArg, 1}, {"LLVM_extract_bits_sext", 0x1006, 2}, {"LLVM_extract_bits_zext", 0x1007, 2},
+	{"LLVM_fragment", OpFragment, 2, false}, {"deref", OpDeref, 0, false}, {"constu", OpConstU, 1, true},
+	{"consts", OpConstS, 1, true}, {"dup", OpDup, 0, true}, {"drop", 0x13, 0, true}, {"over", 0x14, 0, true},
+	{"swap", OpSwap, 0, true}, {"rot", 0x17, 0, true}, {"xderef", OpXDeref, 0, false}, {"abs", 0x19, 0, false},
+	{"and", 0x1a, 0, true}, {"div", 0x1b, 0, false}, {"minus", OpMinus, 0, true}, {"mod", 0x1d, 0, false},
+	{"mul", 0x1e, 0, true}, {"neg", 0x1f, 0, true}, {"not", 0x20, 0, true}, {"or", 0x21, 0, true},
+	{"plus", OpPlus, 0, true}, {"plus_uconst", OpPlusUConst, 1, true}, {"shl", OpShl, 0, true},
+	{"shr", OpShr, 0, false}, {"shra", OpShra, 0, false}, {"xor", 0x27, 0, true}, {"eq", 0x29, 0, false},
+	{"ge", 0x2a, 0, false}, {"gt", 0x2b, 0, false}, {"le", 0x2c, 0, false}, {"lt", 0x2d, 0, false},
+	{"ne", 0x2e, 0, false}, {"deref_size", 0x94, 1, false}, {"push_object_address", OpObjectAddress, 0, false},
+	{"stack_value", OpStackValue, 0, false}, {"LLVM_convert", OpConvert, 2, false}, {"LLVM_arg", OpArg, 1, false},
+	{"LLVM_extract_bits_sext", 0x1006, 2, false}, {"LLVM_extract_bits_zext", 0x1007, 2, false},
+}
+
+// KeepsLowBits reports whether an operation only computes, and no bit of its result depends on a higher bit of a value.
+func KeepsLowBits(code uint64) bool {
+	op, _ := operationOf(code)
+	return op.keepsLowBits
 }
 
 func operationOf(code uint64) (operation, bool) {
 	if n := code - opLiteral0; n < numLiterals {
-		return operation{"lit" + strconv.FormatUint(n, 10), code, 0}, true
+		return operation{"lit" + strconv.FormatUint(n, 10), code, 0, true}, true
 	}
 	if i := slices.IndexFunc(operations, func(op operation) bool { return op.code == code }); i >= 0 {
 		return operations[i], true

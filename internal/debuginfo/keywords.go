@@ -30,6 +30,27 @@ const (
 	SubprogramOptimized  = 1 << 4
 )
 
+// The flags that a debugger is told of.
+const (
+	FlagForward      = 1 << 2
+	FlagVirtual      = 1 << 5
+	FlagArtificial   = 1 << 6
+	FlagPrototyped   = 1 << 8
+	FlagVector       = 1 << 11
+	FlagStaticMember = 1 << 12
+	FlagBitField     = 1 << 19
+	FlagEnumClass    = 1 << 24
+)
+
+const (
+	fullDebug          = 1
+	encodingSigned     = 0x05
+	encodingSignedChar = 0x06
+)
+
+// IsSignedEncoding reports whether a DW_ATE number is that of a signed integer.
+func IsSignedEncoding(n uint64) bool { return n == encodingSigned || n == encodingSignedChar }
+
 var tags = vocabulary{prefix: "DW_TAG_", words: []word{
 	{"array_type", 0x01}, {"class_type", 0x02}, {"enumeration_type", 0x04}, {"member", 0x0d}, {"pointer_type", 0x0f},
 	{"reference_type", 0x10}, {"string_type", 0x12}, {"structure_type", 0x13}, {"typedef", 0x16}, {"union_type", 0x17},
@@ -42,8 +63,8 @@ var tags = vocabulary{prefix: "DW_TAG_", words: []word{
 }}
 
 var encodings = vocabulary{prefix: "DW_ATE_", words: []word{
-	{"address", 0x01}, {"boolean", 0x02}, {"complex_float", 0x03}, {"float", 0x04}, {"signed", 0x05},
-	{"signed_char", 0x06}, {"unsigned", 0x07}, {"unsigned_char", 0x08}, {"imaginary_float", 0x09},
+	{"address", 0x01}, {"boolean", 0x02}, {"complex_float", 0x03}, {"float", 0x04}, {"signed", encodingSigned},
+	{"signed_char", encodingSignedChar}, {"unsigned", 0x07}, {"unsigned_char", 0x08}, {"imaginary_float", 0x09},
 	{"signed_fixed", 0x0d}, {"unsigned_fixed", 0x0e}, {"decimal_float", 0x0f}, {"UTF", 0x10}, {"UCS", 0x11},
 	{"ASCII", 0x12}, {"lo_user", 0x80},
 }}
@@ -58,18 +79,18 @@ var languages = vocabulary{prefix: "DW_LANG_", words: []word{
 }}
 
 var emissionKinds = vocabulary{words: []word{
-	{"NoDebug", 0}, {"FullDebug", 1}, {"LineTablesOnly", 2}, {"DebugDirectivesOnly", 3},
+	{"NoDebug", 0}, {"FullDebug", fullDebug}, {"LineTablesOnly", 2}, {"DebugDirectivesOnly", 3},
 }}
 
 // In a set, a word that covers several bits comes ahead of those that cover a part of them.
 var flags = vocabulary{prefix: "DIFlag", isSet: true, words: []word{
-	{"Public", 3}, {"Private", 1}, {"Protected", 2}, {"IndirectVirtualBase", 1<<2 | 1<<5}, {"FwdDecl", 1 << 2},
-	{"Virtual", 1 << 5}, {"Artificial", 1 << 6}, {"Explicit", 1 << 7}, {"Prototyped", 1 << 8},
-	{"ObjectPointer", 1 << 10}, {"Vector", 1 << 11}, {"StaticMember", 1 << 12}, {"LValueReference", 1 << 13},
+	{"Public", 3}, {"Private", 1}, {"Protected", 2}, {"IndirectVirtualBase", 1<<2 | 1<<5}, {"FwdDecl", FlagForward},
+	{"Virtual", FlagVirtual}, {"Artificial", FlagArtificial}, {"Explicit", 1 << 7}, {"Prototyped", FlagPrototyped},
+	{"ObjectPointer", 1 << 10}, {"Vector", FlagVector}, {"StaticMember", FlagStaticMember}, {"LValueReference", 1 << 13},
 	{"RValueReference", 1 << 14}, {"ExportSymbols", 1 << 15}, {"VirtualInheritance", 3 << 16},
 	{"SingleInheritance", 1 << 16}, {"MultipleInheritance", 2 << 16}, {"IntroducedVirtual", 1 << 18},
-	{"BitField", 1 << 19}, {"NoReturn", 1 << 20}, {"TypePassByValue", 1 << 22}, {"TypePassByReference", 1 << 23},
-	{"EnumClass", 1 << 24}, {"Thunk", 1 << 25}, {"NonTrivial", 1 << 26}, {"BigEndian", 1 << 27},
+	{"BitField", FlagBitField}, {"NoReturn", 1 << 20}, {"TypePassByValue", 1 << 22}, {"TypePassByReference", 1 << 23},
+	{"EnumClass", FlagEnumClass}, {"Thunk", 1 << 25}, {"NonTrivial", 1 << 26}, {"BigEndian", 1 << 27},
 	{"LittleEndian", 1 << 28}, {"AllCallsDescribed", 1 << 29},
 }}
 

@@ -17,7 +17,9 @@ type Node struct {
 	Ops     Expression // of an Expr
 
 	subprogram *Node
+	block      *Node
 	size       uint64
+	isSigned   bool
 }
 
 // A Field holds a text, a node, or else a number.
@@ -68,10 +70,24 @@ func (n *Node) List(key Key) []*Node {
 // IsDefinition reports whether n is a subprogram that has code, and not just a declaration.
 func (n *Node) IsDefinition() bool { return n.Kind == Subprogram && n.Ref(Unit) != nil }
 
-// Derive works out what [Node.Subprogram] and [Node.SizeInBits] return, from the same of the nodes that n names.
+// IsFullDebug reports whether the compile unit n describes more than lines.
+func (n *Node) IsFullDebug() bool { return n.Number(EmissionKind) == fullDebug }
+
+// HasFlag reports whether one of the Flag constants is set.
+func (n *Node) HasFlag(flag uint64) bool { return n.Number(Flags)&flag != 0 }
+
+// IsStaticMember reports whether n declares a member that has no place in the objects of its class.
+func (n *Node) IsStaticMember() bool { return n.HasFlag(FlagStaticMember) }
+
+// Derive works out what the methods below return, from the same of the nodes that n names.
 // The reader calls it for each node in turn, so that neither has to follow a chain that is as long as the input.
 func (n *Node) Derive(along Key) {
 	next := n.Ref(along)
+	if along == BaseType {
+		n.isSigned = IsSignedEncoding(n.Number(Encoding)) || next.IsSigned()
+	} else if n.block = n; n.Kind == LexicalBlockFile && next != nil {
+		n.block = next.block
+	}
 	switch {
 	case along == Scope && n.Kind == Subprogram:
 		n.subprogram = n
@@ -86,6 +102,12 @@ func (n *Node) Derive(along Key) {
 
 // Subprogram returns the innermost subprogram that is n or has n in its scope, or nil.
 func (n *Node) Subprogram() *Node { return n.subprogram }
+
+// Block returns the scope n without the nodes that only change its file.
+func (n *Node) Block() *Node { return n.block }
+
+// IsSigned reports whether n, which may be nil, is a signed integer type or is based on one.
+func (n *Node) IsSigned() bool { return n != nil && n.isSigned }
 
 // SizeInBits returns the size of a type, through typedefs and qualifiers, or 0 if it is not known.
 func (n *Node) SizeInBits() uint64 { return n.size }

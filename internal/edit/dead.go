@@ -3,6 +3,7 @@
 package edit
 
 import (
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -20,6 +21,11 @@ func RemoveDead(w *pass.Worker, f *ir.Body) {
 	for v := range f.AllInstrs() {
 		if f.Effects(v)&ir.Stays != 0 && !s.live[v] {
 			s.mark(f, v)
+		}
+	}
+	if w.Level == 0 { // a debugger can then read every variable
+		for address := range analysis.VariableAddresses(f) {
+			s.mark(f, address)
 		}
 	}
 	for v := range f.AllInstrs() {

@@ -165,7 +165,7 @@ func TestDebugRecordsFollowEdits(t *testing.T) {
 		want string
 	}{
 		{"replace", func(f *ir.Body, _, sum, _ ir.Value) { f.Replace(sum, f.Before(sum).Like(sum, ir.I32, f.Args(sum)...)) },
-			"alloca add item=all n=par wide=add wide=-7 n=parpar n= ret"},
+			"alloca item=all n=par add wide=add wide=-7 n=parpar n= ret"},
 		{"fold", func(f *ir.Body, _, sum, _ ir.Value) { f.Replace(sum, f.Const(ir.I32, 9)) },
 			"alloca item=all n=par wide=9 wide=-7 n=parpar n= ret"},
 		{"remove", func(f *ir.Body, slot, _, _ ir.Value) { f.Remove(slot) },

@@ -21,6 +21,7 @@ type Symbol struct {
 	IsNamed      bool       // by some function or initialiser
 	AddressTaken bool       // of a function
 	InCycle      bool       // of a variable that is declared ahead of its definition
+	FrameSuffix  string     // of a function: ends the name of its stack frame
 }
 
 // A Module is a lowered module with its symbols. It does not change while functions are compiled.
@@ -34,6 +35,9 @@ type Module struct {
 
 	// LocalPrefix starts the names of parameters and labels if a global has a name like theirs.
 	LocalPrefix string
+
+	// HasDWARF is set if the PTX is for a debugger. See [Module.PrepareDWARF].
+	HasDWARF bool
 
 	symbols []Symbol // by Global.Index
 	tag     string
@@ -125,7 +129,7 @@ func looksLocal(name string) bool {
 	case "param", "retval", "func_retval", "prototype_", "$L__BB", "$L__info_string":
 		return stem != name
 	}
-	return name == "__local_depot" || stem != name && strings.HasSuffix(stem, "_param_")
+	return stem == "__local_depot" || strings.HasPrefix(name, debugLabelPrefix) || stem != name && strings.HasSuffix(stem, "_param_")
 }
 
 // moduleTag returns a suffix that sets this module's names apart from those of any that it could be linked with.

@@ -58,6 +58,9 @@ func (s *Selector) terminator(v ir.Value) {
 	s.sendPhis(f.BlockOf(v))
 	switch targets := f.Blocks(v); f.Op(v) {
 	case ir.OpBr:
+		if s.servesDebugger() && f.Loc(v) != nil { // a line such as "break" has no other instruction to stop at
+			s.next = ir.NoBlock
+		}
 		s.continueAt(targets[0])
 	case ir.OpCondBr:
 		s.branch(s.reg(f.Arg(v, 0)), targets[0], targets[1])

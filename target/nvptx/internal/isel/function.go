@@ -109,6 +109,9 @@ func (s *Selector) enterFunction() {
 	s.code.MoveTo(s.f.Owner().Loc())
 	s.code.AddBlock(0)
 	s.receiveLastingParams()
+	if s.servesDebugger() {
+		s.receiveAllParams()
+	}
 	for _, array := range s.sharedArrays { // ptxas spends several instructions on each mention of one
 		s.bind(array, s.reg(array))
 	}
@@ -128,7 +131,11 @@ func (s *Selector) block(b ir.Block) {
 		if s.uses[v] == 0 && f.Effects(v)&ir.Stays == 0 || s.spans[v] != (span{}) {
 			continue
 		}
-		s.code.MoveTo(f.Loc(v))
+		if s.HasDWARF {
+			s.code.MoveToOrigin(v, f.Loc(v))
+		} else {
+			s.code.MoveTo(f.Loc(v))
+		}
 		s.instruction(v)
 	}
 }

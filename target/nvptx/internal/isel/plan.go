@@ -26,6 +26,9 @@ func (s *Selector) plan() {
 	s.uses = analysis.CountUses(f, s.uses)
 	s.plans = dense.Reset(s.plans, f.NumValues())
 	s.sharedArrays = s.sharedArrays[:0]
+	if s.servesDebugger() {
+		s.useVariableAddresses()
+	}
 	order := s.cfg.Order()
 	for _, b := range order {
 		for phi := range f.Phis(b) {

@@ -17,9 +17,13 @@ func (s *Selector) receiveParamsOf(v ir.Value) {
 		}
 	}
 	if f.Op(v).IsTerminator() {
-		for i := range f.NumParams() {
-			s.receiveParam(f.Param(i))
-		}
+		s.receiveAllParams()
+	}
+}
+
+func (s *Selector) receiveAllParams() {
+	for i := range s.f.NumParams() {
+		s.receiveParam(s.f.Param(i))
 	}
 }
 

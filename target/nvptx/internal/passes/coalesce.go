@@ -33,11 +33,11 @@ type pair struct {
 
 func isCopy(in *ptx.Instr) bool { return in.Opcode[0] == ptx.Copy || in.Opcode[0] == ptx.PhiCopy }
 
-// run reports whether f has any copy.
-func (c *coalescer) run(f *ptx.Func) bool {
+// run returns the register that is to replace each one, or nil if f has no copy.
+func (c *coalescer) run(f *ptx.Func) []ptx.Reg {
 	first := slices.IndexFunc(f.Instrs, func(in ptx.Instr) bool { return isCopy(&in) })
 	if first < 0 {
-		return false
+		return nil
 	}
 	c.reset(f)
 	c.findPairs()
@@ -61,8 +61,7 @@ func (c *coalescer) run(f *ptx.Func) bool {
 	for _, live := range c.ranges {
 		c.parent[live.reg] = c.find(live.reg)
 	}
-	f.Rename(c.parent)
-	return true
+	return c.parent
 }
 
 func (c *coalescer) findPairs() {

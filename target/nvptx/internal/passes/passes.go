@@ -10,12 +10,16 @@ type Runner struct {
 	copies    copyExpander
 }
 
-// Run runs the passes, in their order.
-func (r *Runner) Run(f *ptx.Func, optimise bool) {
+// Run runs the passes, in their order. It shows inspect the list before the coalescer renames anything,
+// with the name that each register is going to have, or nil if all keep theirs. That may add labels.
+func (r *Runner) Run(f *ptx.Func, optimise bool, inspect func(names []ptx.Reg)) {
 	if optimise {
 		r.invertComparisons(f) // while each predicate has one definition
 	}
-	if r.coalescer.run(f) {
+	names := r.coalescer.run(f)
+	inspect(names)
+	if names != nil {
+		f.Rename(names)
 		r.copies.expand(f) // what the coalescer has left
 	}
 }

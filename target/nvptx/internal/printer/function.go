@@ -17,6 +17,8 @@ type FuncPrinter struct {
 	name string
 	out  []byte
 
+	frameSuffix string
+
 	prefixes *[ptx.NumClasses]string
 	numbers  []uint32 // by Reg: its number within its class, given at its first mention
 	counts   [ptx.NumClasses]uint32
@@ -36,6 +38,7 @@ var (
 func (p *FuncPrinter) Print(m *Printer, g *ir.Global, f *ptx.Func) []byte {
 	const bytesPerInstr = 40 // room that is not used costs less than growing
 	p.Printer, p.f, p.name, p.out = m, f, m.Symbol(g).Name, slices.Grow(p.out[:0], bytesPerInstr*len(f.Instrs))
+	p.frameSuffix = m.Symbol(g).FrameSuffix
 	p.numbers, p.counts = dense.Reset(p.numbers, f.NumRegs()), [ptx.NumClasses]uint32{}
 	if p.prefixes, p.lastLoc = &usualPrefixes, nil; f.AvoidUsualNames {
 		p.prefixes = &otherPrefixes
@@ -96,6 +99,8 @@ func (p *FuncPrinter) instruction(in *ptx.Instr) {
 		if operands[0].ID != 0 { // nothing jumps to the entry
 			p.out, p.lastLoc = append(p.appendOperand(p.out, &operands[0]), ":\n"...), nil
 		}
+	case ptx.DebugLabel:
+		p.out = append(p.appendOperand(p.out, &operands[0]), ":\n"...)
 	case ptx.NoUnroll:
 		p.write("\t.pragma \"nounroll\";\n")
 	case ptx.JumpTable:

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ptxc/ptxc/ir"
-	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
+	"github.com/ptxc/ptxc/target/nvptx/internal/abi"
 )
 
 // inliningPTX is the version that lets .loc say where a line was inlined.
@@ -38,16 +38,17 @@ func (n *numbering) number(s string) int {
 	return n.numbers[s]
 }
 
-// collectLines returns nil if no function has a line.
-func collectLines(functions []*ir.Global, target arch.Target) *lineTable {
-	t := &lineTable{scopes: map[*ir.Subprogram]scopeNumbers{}, tracksInlines: target.Has(0, inliningPTX)}
+// collectLines returns nil if nothing is going to name a file.
+func collectLines(functions []*ir.Global, module *abi.Module) *lineTable {
+	tracksInlines := module.Target.Has(0, inliningPTX) && !module.HasDWARF // which has its own way to say it
+	t := &lineTable{scopes: map[*ir.Subprogram]scopeNumbers{}, tracksInlines: tracksInlines}
 	for _, g := range functions {
 		t.add(g.Loc())
 		for _, loc := range g.Body().Locs() {
 			t.add(loc)
 		}
 	}
-	if len(t.scopes) == 0 {
+	if len(t.scopes) == 0 && !module.HasDWARF {
 		return nil
 	}
 	return t
@@ -60,7 +61,7 @@ func (t *lineTable) add(loc *ir.Loc) {
 		if numbers.file != 0 && (numbers.name != 0 || !needsName) {
 			continue
 		}
-		numbers.file = t.files.number(filePath(loc.Scope))
+		numbers.file = t.files.number(filePath(loc.Scope.Directory, loc.Scope.File))
 		if needsName {
 			numbers.name = t.names.number(loc.Scope.Name)
 		}
@@ -68,12 +69,16 @@ func (t *lineTable) add(loc *ir.Loc) {
 	}
 }
 
-func filePath(scope *ir.Subprogram) string {
-	file := scope.File
-	if hasDrive := len(file) > 1 && file[1] == ':'; path.IsAbs(file) || hasDrive || scope.Directory == "" {
+// FileNumber returns the number of a source file, for a module that has DWARF. It adds the file if no line is in it.
+func (m *Printer) FileNumber(directory, file string) int {
+	return m.lines.files.number(filePath(directory, file))
+}
+
+func filePath(directory, file string) string {
+	if hasDrive := len(file) > 1 && file[1] == ':'; path.IsAbs(file) || hasDrive || directory == "" {
 		return file
 	}
-	return strings.TrimSuffix(scope.Directory, "/") + "/" + file
+	return strings.TrimSuffix(directory, "/") + "/" + file
 }
 
 // markLine starts a new source line. ptxas wants to have met the place of a call before what was inlined there.

@@ -21,7 +21,7 @@ type Printer struct {
 
 // New prints the declarations and the variables of a module.
 func New(module *abi.Module, images []*data.Image, functions []*ir.Global) *Printer {
-	m := &Printer{Module: module, images: images, lines: collectLines(functions, module.Target)}
+	m := &Printer{Module: module, images: images, lines: collectLines(functions, module)}
 	m.front = m.appendVariables(m.appendDeclarations(nil))
 	return m
 }
@@ -44,10 +44,10 @@ func (m *Printer) MinPTX() int {
 	return version
 }
 
-// Finish returns the whole text, with the given version and functions.
-func (m *Printer) Finish(version int, functions [][]byte) []byte {
+// Finish returns the whole text, with the given version, functions and sections of DWARF.
+func (m *Printer) Finish(version int, functions [][]byte, sections []byte) []byte {
 	back := m.appendLineTable(m.appendAliases(nil))
-	return slices.Concat(slices.Concat([][]byte{m.header(version), m.front}, functions, [][]byte{back})...)
+	return slices.Concat(slices.Concat([][]byte{m.header(version), m.front}, functions, [][]byte{back, sections})...)
 }
 
 func (m *Printer) header(version int) []byte {
@@ -55,6 +55,9 @@ func (m *Printer) header(version int) []byte {
 	out = appendAll(out, "\n.target ", m.Target.CPU.String())
 	if m.Target.OpenCL {
 		out = append(out, ", texmode_independent"...)
+	}
+	if m.HasDWARF {
+		out = append(out, ", debug"...)
 	}
 	out = appendAll(out, "\n.address_size ", strconv.Itoa(m.Layout.Bits(ir.Ptr)), "\n")
 	if asm := m.IR.Asm(); asm != "" {

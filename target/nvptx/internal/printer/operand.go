@@ -4,6 +4,15 @@ import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 
 func (p *FuncPrinter) operand(o ptx.Operand) { p.out = p.appendOperand(p.out, &o) }
 
+// Name returns what the latest function calls a register or a symbol, or "" for a register that it never mentions.
+func (p *FuncPrinter) Name(o ptx.Operand) string {
+	if o.Kind == ptx.Register && p.numbers[o.ID] == 0 {
+		return ""
+	}
+	o.N, o.Marks = 0, 0
+	return string(p.appendOperand(nil, &o))
+}
+
 func (p *FuncPrinter) appendOperand(out []byte, o *ptx.Operand) []byte {
 	if o.Marks&ptx.OpensVector != 0 {
 		out = append(out, '{')
@@ -52,7 +61,7 @@ func (p *FuncPrinter) appendLocalName(out []byte, o *ptx.Operand) []byte {
 	case ptx.Label:
 		return appendInt(append(out, "$L__BB"...), int64(o.ID))
 	case ptx.FrameSymbol:
-		return append(out, "__local_depot"...)
+		return appendAll(out, "__local_depot", p.frameSuffix)
 	case ptx.ParamSymbol:
 		return appendInt(appendAll(out, p.name, "_param_"), int64(o.ID))
 	case ptx.ResultSymbol:

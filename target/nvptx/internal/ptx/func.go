@@ -10,6 +10,7 @@ package ptx
 import (
 	"slices"
 
+	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -66,8 +67,9 @@ type Func struct {
 	Blocks     []Block
 	Calls      []CallSite
 	Directives []Directive
-	Locs       []*ir.Loc // by Pos
-	Texts      []string  // by the ID of a [Text] operand
+	Locs       []*ir.Loc  // by Pos
+	Origins    []ir.Value // by Pos, for debug information only: the instruction that was being selected
+	Texts      []string   // by the ID of a [Text] operand
 
 	FrameSize, FrameAlign uint64
 
@@ -92,7 +94,8 @@ func (f *Func) Reset(n int) {
 	*f = Func{
 		Instrs: slices.Grow(f.Instrs[:0], n), operands: slices.Grow(f.operands[:0], operandsPerInstr*n),
 		Blocks: f.Blocks[:0], Calls: f.Calls[:0], Locs: append(f.Locs[:0], nil), Texts: f.Texts[:0],
-		preds: f.preds[:0], slots: f.slots[:0], replacements: f.replacements[:0], spare: f.spare,
+		Origins: f.Origins[:0],
+		preds:   f.preds[:0], slots: f.slots[:0], replacements: f.replacements[:0], spare: f.spare,
 		FrameAlign: 1,
 	}
 }
@@ -143,6 +146,12 @@ func (f *Func) MoveTo(loc *ir.Loc) {
 	if f.Pos = 0; loc != nil {
 		f.Pos = Pos(len(f.Locs) - 1)
 	}
+}
+
+// MoveToOrigin is like MoveTo, but makes a position of its own for the instructions that stand for v.
+func (f *Func) MoveToOrigin(v ir.Value, loc *ir.Loc) {
+	f.Pos = Pos(len(f.Locs))
+	f.Locs, f.Origins = append(f.Locs, loc), append(dense.Extend(f.Origins, len(f.Locs)), v)
 }
 
 // NewText returns an operand that is printed as it stands.

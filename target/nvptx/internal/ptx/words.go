@@ -6,6 +6,7 @@ const (
 
 	BeginBlock Word = iota + 1 // label
 	PlaceLabel                 // label: one inside a block
+	DebugLabel                 // text: a label that only debug information names
 	NoUnroll                   // asks ptxas not to unroll the loop that this block heads
 	JumpTable                  // index, the table's own label, and a label for each entry
 	BeginCall                  // site: opens a scope, and declares the slots of that entry of [Func.Calls]
