@@ -61,8 +61,8 @@ type Options struct {
 
 	// EmitLLVM asks for the lowered IR in place of PTX.
 	EmitLLVM bool
-	// Debug keeps the variables, types and lexical blocks that the inputs describe, for EmitLLVM and PrintAfter to print.
-	// The PTX has only their lines, as it does without Debug.
+	// Debug writes the variables, types and frames that the inputs describe into the PTX, for cuda-gdb. ptxas does not
+	// optimise such PTX. Without Debug the PTX has only source lines.
 	Debug bool
 	// Verify checks the IR after every pass.
 	Verify bool

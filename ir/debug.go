@@ -35,6 +35,11 @@ func (r DebugRecord) OptimisedOut() DebugRecord {
 	return r
 }
 
+// Repeats reports whether r says the same as another record of its variable.
+func (r DebugRecord) Repeats(other DebugRecord) bool {
+	return r.IsAddress == other.IsAddress && slices.Equal(r.Operands, other.Operands) && slices.Equal(r.Expression, other.Expression)
+}
+
 // WithValues returns r with what rename gives for each operand that is a value. If that is None for any, it returns
 // [DebugRecord.OptimisedOut].
 func (r DebugRecord) WithValues(rename func(Value) Value) DebugRecord {

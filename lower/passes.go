@@ -20,6 +20,7 @@ import (
 	"github.com/ptxc/ptxc/lower/internal/libcall"
 	"github.com/ptxc/ptxc/lower/internal/narrow"
 	"github.com/ptxc/ptxc/lower/internal/spaces"
+	"github.com/ptxc/ptxc/lower/internal/spill"
 	"github.com/ptxc/ptxc/lower/internal/symbols"
 	"github.com/ptxc/ptxc/lower/internal/vectorize"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -38,7 +39,8 @@ func Preparation(target *nvptx.Target) []pass.Pass {
 		{Name: "printf", Module: symbols.DefinePrintf},                        // while it is still variadic
 		{Name: "variadics", Module: legalize.Variadics},
 		{Name: "canonicalize", Func: simplify.Canonicalize},
-		{Name: "reflect", Func: l.foldReflect}, // drop code meant for other GPUs first
+		{Name: "spill-variables", Func: spill.Variables}, // while each record still has its value
+		{Name: "reflect", Func: l.foldReflect},           // drop code meant for other GPUs first
 		{Name: "describe", Func: nvptx.DescribeIntrinsics},
 		{Name: "intrinsics", Func: legalize.Intrinsics}, // so that the optimiser sees through them, and through a va_list
 	}

@@ -25,7 +25,7 @@ var outputFlags = []Flag{
 		func(c *Command, v string) error { c.Output = v; return checkFileName(v) }},
 	{"emit-llvm", "", "write the lowered IR, by default to standard output",
 		func(c *Command, v string) error { return setBool(&c.Options.EmitLLVM, v) }},
-	{"g", "", "keep debug variables and types, which -emit-llvm then prints",
+	{"g", "", "describe variables, types and frames for cuda-gdb",
 		func(c *Command, v string) error { return setBool(&c.Options.Debug, v) }},
 	{"print-datalayout", "", "print the target's data layout and stop",
 		func(c *Command, v string) error { return setBool(&c.PrintLayout, v) }},

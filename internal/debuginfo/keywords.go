@@ -44,6 +44,7 @@ const (
 
 const (
 	fullDebug          = 1
+	lineTablesOnly     = 2
 	encodingSigned     = 0x05
 	encodingSignedChar = 0x06
 )
@@ -79,7 +80,7 @@ var languages = vocabulary{prefix: "DW_LANG_", words: []word{
 }}
 
 var emissionKinds = vocabulary{words: []word{
-	{"NoDebug", 0}, {"FullDebug", fullDebug}, {"LineTablesOnly", 2}, {"DebugDirectivesOnly", 3},
+	{"NoDebug", 0}, {"FullDebug", fullDebug}, {"LineTablesOnly", lineTablesOnly}, {"DebugDirectivesOnly", 3},
 }}
 
 // In a set, a word that covers several bits comes ahead of those that cover a part of them.

@@ -70,8 +70,11 @@ func (n *Node) List(key Key) []*Node {
 // IsDefinition reports whether n is a subprogram that has code, and not just a declaration.
 func (n *Node) IsDefinition() bool { return n.Kind == Subprogram && n.Ref(Unit) != nil }
 
-// IsFullDebug reports whether the compile unit n describes more than lines.
-func (n *Node) IsFullDebug() bool { return n.Number(EmissionKind) == fullDebug }
+// WantsDWARF reports whether the compile unit n is for a debugger, and not just for the directives that give lines.
+func (n *Node) WantsDWARF() bool {
+	kind := n.Number(EmissionKind)
+	return kind == fullDebug || kind == lineTablesOnly
+}
 
 // HasFlag reports whether one of the Flag constants is set.
 func (n *Node) HasFlag(flag uint64) bool { return n.Number(Flags)&flag != 0 }

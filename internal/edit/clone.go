@@ -117,6 +117,9 @@ func (c *Cloner) Copy(blocks ...ir.Block) ir.Block {
 	for _, phi := range c.phis {
 		c.mapOperands(phi, first)
 	}
+	if f.HasDebugRecords() {
+		c.copyRecords(blocks)
+	}
 	if c.hasScopes {
 		c.renameScopes(blocks)
 	}

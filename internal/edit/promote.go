@@ -41,8 +41,13 @@ func Promote(w *pass.Worker, f *ir.Body, slots []ir.Value) (changed bool) {
 		p.numbers[slot] = int32(i + 1)
 	}
 	p.forwardWithinBlocks(f, w.CFG(f))
+	var ssa *SSA
 	if len(p.exposed) > 0 {
-		p.forwardBetweenBlocks(f, NewSSA(w, f))
+		ssa = NewSSA(w, f)
+		p.forwardBetweenBlocks(f, ssa)
+	}
+	if f.HasDebugRecords() {
+		p.describePromoted(f, ssa)
 	}
 	for _, store := range p.stores {
 		if !p.slotOf(f, store).stays {

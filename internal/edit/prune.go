@@ -18,6 +18,9 @@ type pruner struct {
 // the operands of edges that are gone, and list the rest in the order of [ir.CFG.Preds].
 func Prune(w *pass.Worker, f *ir.Body) *ir.CFG {
 	cfg := w.CFG(f)
+	if f.HasDebugRecords() {
+		settleRecords(f, cfg)
+	}
 	for b := range f.AllBlocks() {
 		if !cfg.IsReachable(b) {
 			f.RemoveBlock(b)

@@ -61,6 +61,7 @@ func (r *Repair) Apply() {
 		}
 	}
 	ssa.Finish()
+	r.rewriteRecords(ssa)
 	for _, v := range temporaries {
 		f.Replace(v, f.Arg(v, 0))
 	}

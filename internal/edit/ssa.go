@@ -113,6 +113,17 @@ func (s *SSA) Finish() {
 	}
 }
 
+// phisOf returns the phis that have been added for x.
+func (s *SSA) phisOf(x Variable) (phis []ir.Value) {
+	v := &s.variables[x]
+	for _, span := range s.spans[v.first:v.last] {
+		if r := &s.reaches[span.reach]; r.phi != ir.None && span.from == s.frontier.Rank(r.block) {
+			phis = append(phis, r.phi)
+		}
+	}
+	return slices.Compact(phis)
+}
+
 // size measures the work done so far.
 func (s *SSA) size() int { return s.phiSize + len(s.reaches) }
 

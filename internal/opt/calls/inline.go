@@ -97,7 +97,7 @@ func (in *inliner) inline(call ir.Value, callee *ir.Body) {
 	in.values, in.blocks = dense.Reset(in.values, callee.NumValues()), dense.Reset(in.blocks, callee.NumBlocks())
 	in.results, in.exits = in.results[:0], in.exits[:0]
 	in.slots, in.started, in.hasScopes = in.slots[:0], in.started[:0], false
-	in.lines.reset(f.Loc(call))
+	in.lines.reset(f.Loc(call), callee.HasDebugRecords())
 	// What holds for the whole of the inlined code goes ahead of this.
 	prologue := f.Before(call).Unary(ir.OpFreeze, f.Bool(false))
 	in.passArguments()
@@ -181,6 +181,9 @@ func (in *inliner) copyInstrs() (growsStack bool) {
 	keepsPos := source == calleeSource && source != nil && source.Text != ""
 	for v := range callee.AllInstrs() {
 		block := in.blocks[callee.BlockOf(v)]
+		if callee.HasDebugRecords() && in.lines.call != nil {
+			in.copyRecords(v, block)
+		}
 		if callee.Op(v) == ir.OpRet {
 			in.results = append(in.results, callee.Args(v)...)
 			if block != ir.NoBlock {
@@ -215,6 +218,18 @@ func (in *inliner) copyInstrs() (growsStack bool) {
 		}
 	}
 	return growsStack
+}
+
+// copyRecords copies the debug records ahead of the callee's instruction v, which is to go into block.
+func (in *inliner) copyRecords(v ir.Value, block ir.Block) {
+	at := in.f.Before(in.call)
+	if block != ir.NoBlock {
+		at = at.In(block)
+	}
+	for r := range in.callee.DebugRecords(v) {
+		r.Loc = in.lines.of(r.Loc)
+		at.DebugRecord(r.WithValues(func(v ir.Value) ir.Value { return in.values[v] }))
+	}
 }
 
 func (in *inliner) mapOperands() {
@@ -277,7 +292,10 @@ type inlinedLines struct {
 	chain []*ir.Loc
 }
 
-func (l *inlinedLines) reset(call *ir.Loc) {
+func (l *inlinedLines) reset(call *ir.Loc, hasVariables bool) {
+	if call != nil && hasVariables { // which are told from those of other copies by this pointer
+		call = new(*call)
+	}
 	l.call, l.known = call, nil
 	if call != nil {
 		l.known = map[*ir.Loc]*ir.Loc{nil: call}

@@ -43,6 +43,7 @@ func LoopTailCalls(_ *pass.Worker, f *ir.Body) bool {
 			}
 		}
 	}
+	edit.RenameParamsInRecords(f, phis)
 	for i, phi := range phis {
 		f.AddIncoming(phi, f.Param(i), ir.Entry)
 		for _, call := range calls {

@@ -75,7 +75,7 @@ func (s *flow) threadThrough(b ir.Block, repair *edit.Repair) bool {
 				f.Insert(f.CopyInstr(f, v), edge, ir.None)
 			}
 		}
-		f.Before(branch).In(edge).Br(target)
+		edit.Bypass(f, f.Before(branch).In(edge).Br(target), b)
 		for phi := range f.Phis(target) {
 			f.AddIncoming(phi, s.onEdge(f.Incoming(phi, b), b, i), edge)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // RemoveDead ends after one iteration each innermost loop that has no effect, gives no result and is sure to end.
-func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
+func RemoveDead(w *pass.Worker, f *ir.Body) bool {
 	loops := findLoops(w, f)
 	if loops == nil {
 		return false
@@ -28,6 +28,7 @@ func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
 			}
 		}
 	}
+	var ended []ir.Block
 	for loop := range loops.each {
 		if needed[loop.Index] || !loop.IsInnermost || loops.hasInnerCycle(loop) {
 			continue
@@ -37,10 +38,11 @@ func RemoveDead(w *pass.Worker, f *ir.Body) (changed bool) {
 			edit.JumpInstead(f, f.Last(latch), counter.Exit)
 			f.SetUnroll(f.Last(latch), ir.UnrollDefault)
 			f.RemovePred(loop.Header, latch)
-			changed = true
+			ended = append(ended, loop.Blocks...)
 		}
 	}
-	return changed
+	edit.ForgetBlocks(f, ended)
+	return ended != nil
 }
 
 func (l *forest) hasInnerCycle(loop *analysis.Loop) bool {

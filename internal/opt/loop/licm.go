@@ -21,6 +21,7 @@ type hoister struct {
 	memory *analysis.MemorySSA
 	stale  []bool     // by Loop.Index: it has gained blocks that the snapshot lacks
 	slots  []ir.Value // the promoted locations, until the pass ends
+	homes  []ir.Value // the addresses that those stand for
 
 	// These describe the loop at hand.
 	loop     *analysis.Loop
@@ -46,7 +47,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 	}
 	h := pass.State[hoister](w)
 	h.w, h.f, h.loops, h.stale = w, f, loops, dense.Reset(h.stale, len(loops.All()))
-	h.alias, h.memory, h.slots = w.Alias(f), w.MemorySSA(f), h.slots[:0]
+	h.alias, h.memory, h.slots, h.homes = w.Alias(f), w.MemorySSA(f), h.slots[:0], h.homes[:0]
 	for loop := range loops.each {
 		if !h.stale[loop.Index] && loops.isLow(loop) {
 			h.survey(loop)
@@ -59,6 +60,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 		}
 	}
 	if len(h.slots) > 0 {
+		edit.ForgetMemory(f, h.homes)
 		edit.Promote(w, f, h.slots)
 	}
 	return changed
@@ -221,7 +223,7 @@ func (h *hoister) keepInSlot(store ir.Value, exits []ir.Block) {
 	f := h.f
 	ptr, t := f.Arg(store, 0), f.Type(f.Arg(store, 1))
 	slot := edit.NewSlot(h.w, f, t, 1)
-	h.slots = append(h.slots, slot)
+	h.slots, h.homes = append(h.slots, slot), append(h.homes, ptr)
 	b := f.Before(f.Last(h.loop.Entry))
 	first := b.Load(t, ptr, f.Align(store))
 	f.SetAliasClass(first, f.AliasClass(store))

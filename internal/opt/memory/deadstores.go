@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -19,26 +20,27 @@ const maxKillers = 32
 //	br i1 %c, label %a, label %b    =>    the first store goes
 //	a: store i32 2, ptr %p
 //	b: store i32 3, ptr %p
-func RemoveDeadStores(w *pass.Worker, f *ir.Body) (changed bool) {
+func RemoveDeadStores(w *pass.Worker, f *ir.Body) bool {
 	s := pass.State[storeSweeper](w)
 	if s.f = f; !s.survey() {
 		return false
 	}
 	s.w, s.cfg, s.alias = w, w.CFG(f), w.Alias(f)
-	s.atStart, s.saved = dense.Reset(s.atStart, f.NumBlocks()), s.saved[:0]
+	s.atStart, s.saved, s.removed = dense.Reset(s.atStart, f.NumBlocks()), s.saved[:0], s.removed[:0]
 	for _, b := range slices.Backward(s.cfg.Order()) {
 		s.meetSuccessors(b)
 		for v, prev := f.Last(b), ir.None; v != ir.None; v = prev {
 			prev = f.Prev(v)
 			if s.isDead(v) {
+				s.removed = append(s.removed, f.Arg(v, 0))
 				f.Remove(v)
-				changed = true
 			}
 		}
 		s.saved = append(s.saved, s.killers...)
 		s.atStart[b] = [2]int32{int32(len(s.saved) - len(s.killers)), int32(len(s.saved))}
 	}
-	return changed
+	edit.ForgetMemory(f, s.removed)
+	return len(s.removed) > 0
 }
 
 // A killer is an instruction after which the old contents of some bytes are of no use: a plain write, or an
@@ -55,6 +57,7 @@ type storeSweeper struct {
 	killers []killer   // those that are sure to come, and with no read of their bytes before them
 	atStart [][2]int32 // by Block: its killers, as a span of saved; empty until the block is done
 	saved   []killer
+	removed []ir.Value // the addresses of the dead stores
 }
 
 // survey finds the stack slots, and reports whether any store could be dead.

@@ -113,6 +113,7 @@ func (s *splitter) copyWrittenParams() bool {
 			}
 		}
 	}
+	edit.RenameParamsInRecords(f, copies)
 	start := f.First(ir.Entry)
 	for analysis.IsStaticAlloca(f, start) {
 		start = f.Next(start)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -60,6 +61,17 @@ func SplitFields(w *pass.Worker, f *ir.Body) (changed bool) {
 			}
 		}
 	}
+	edit.MoveVariables(f, func(ptr ir.Value) []edit.SlotPart {
+		plan := &plans[s.ref(ptr).slot]
+		if plan.fields == ir.None || s.slotAt(ptr).ptr != ptr {
+			return nil
+		}
+		from, to := plan.indexed.from, plan.indexed.to
+		return []edit.SlotPart{
+			{To: from, Ptr: plan.fields}, {From: from, To: to, Ptr: ptr, Offset: from},
+			{From: to, To: s.slotAt(ptr).size, Ptr: plan.fields, Offset: to},
+		}
+	})
 	return changed
 }
 

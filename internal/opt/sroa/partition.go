@@ -7,6 +7,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -190,3 +191,13 @@ func (s *splitter) allocatePieces(slot *stackSlot) {
 }
 
 func bytesType(n int64) ir.Type { return ir.Int(int(8 * n)) }
+
+// partsOf says where the bytes of a slot have gone, if it is being split.
+func (s *splitter) partsOf(ptr ir.Value) (parts []edit.SlotPart) {
+	if slot := s.slotAt(ptr); slot.ptr == ptr {
+		for _, p := range slot.pieces {
+			parts = append(parts, edit.SlotPart{From: p.from, To: p.to, Ptr: p.ptr})
+		}
+	}
+	return parts
+}

@@ -218,6 +218,7 @@ func (s *splitter) promoteAll() bool {
 	}
 	if anySplit {
 		s.cutPieces()
+		edit.MoveVariables(s.f, s.partsOf)
 		for _, v := range s.accesses {
 			s.rewriteAccess(v)
 		}

@@ -3,6 +3,7 @@ package floats
 import (
 	"github.com/ptxc/ptxc/internal/cost"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -32,6 +33,7 @@ func (s *specialCases) joinTests(head ir.Block) {
 	}
 	if tail != join {
 		s.copyTail(tail, next, branch)
+		edit.Bypass(f, branch, tail)
 	}
 	s.skip(detour{head: head, usual: first}, detour{head: next, join: join, usual: second})
 	for phi := range f.Phis(join) {

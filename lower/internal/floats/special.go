@@ -83,7 +83,7 @@ func (s *specialCases) skip(first, second detour) (guarded ir.Block) {
 	}
 	bothUsual := b.Binary(ir.OpAnd, isUsual(first), b.Unary(ir.OpFreeze, isUsual(second)))
 	f.Insert(branch, guarded, ir.None)
-	b.In(first.head).CondBr(bothUsual, second.join, guarded)
+	edit.Bypass(f, b.In(first.head).CondBr(bothUsual, second.join, guarded), second.head)
 	for _, succ := range f.Succs(guarded) {
 		f.RenamePred(succ, first.head, guarded)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/limit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -72,6 +73,12 @@ func (l *legalizer) run(w *pass.Worker) {
 	for _, phi := range l.phis {
 		l.fillPhi(phi)
 	}
+	edit.RenameInRecords(f, func(v ir.Value) ir.Value {
+		if int(v) < len(l.edited) && l.edited[v] != 0 { // a later insertion may have changed it in place
+			return ir.None
+		}
+		return v
+	})
 	l.sweep(cfg.Order())
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/dense"
+	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx"
@@ -45,6 +46,7 @@ func PlaceByVal(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 
 func placeByVal(w *pass.Worker, f *ir.Body, target *nvptx.Target) {
 	g, b := f.Owner(), (*byValLowering)(nil)
+	var homes []ir.Value // by parameter, for the debug records
 	for i := range f.NumParams() {
 		param, attrs := f.Param(i), g.Param(i)
 		if !attrs.Attrs.Has(ir.ByVal) || f.Type(param).Space() == nvptx.Param || w.Layout.Size(attrs.Pointee) == 0 {
@@ -55,10 +57,15 @@ func placeByVal(w *pass.Worker, f *ir.Body, target *nvptx.Target) {
 			b.users = w.Users(f)
 			b.seen = dense.Reset(b.seen, f.NumValues())
 		}
-		if len(b.users.Of(param)) == 0 {
+		// A debugger can read the parameter of a function only once that is in local memory.
+		isForDebugger := w.Level == 0 && f.HasDebugRecords() && !isKernel(g)
+		if len(b.users.Of(param)) == 0 && !isForDebugger {
 			continue
 		}
 		at, use := f.Before(f.First(ir.Entry)), b.classify(w, f, param, w.Layout.Size(attrs.Pointee))
+		if isForDebugger {
+			use = anyUse
+		}
 		var home ir.Value
 		switch {
 		case use <= usesAllowedInPlace(target, g, attrs) && f.Type(param) == ir.Ptr:
@@ -70,9 +77,16 @@ func placeByVal(w *pass.Worker, f *ir.Body, target *nvptx.Target) {
 		}
 		ptr := at.Convert(ir.OpAddrSpaceCast, home, f.Type(param))
 		replaceIn(f, b.users.Of(param), param, ptr)
+		if f.HasDebugRecords() {
+			homes = dense.Extend(homes, f.NumParams())
+			homes[i] = home
+		}
 		if use == fixedReads && !isKernel(g) {
 			b.hoistOffsets(f, ptr)
 		}
+	}
+	if homes != nil {
+		edit.RenameParamsInRecords(f, homes)
 	}
 }
 

@@ -1,7 +1,6 @@
 package dwarf
 
 import (
-	"debug/dwarf"
 	"encoding/binary"
 	"math"
 	"strings"
@@ -9,7 +8,7 @@ import (
 
 // An entry is a node of DWARF's tree, with its attributes already encoded.
 type entry struct {
-	tag    dwarf.Tag
+	tag    tag
 	shape  []byte // the name and the form of each attribute, as its abbreviation lists them
 	values fragment
 	refs   []reference
@@ -25,10 +24,10 @@ type reference struct {
 }
 
 // child adds an entry after the other children of e.
-func (e *entry) child(tag dwarf.Tag) *entry {
+func (e *entry) child(t tag) *entry {
 	const usualShape, usualValues = 16, 32
 	storage := make([]byte, usualShape+usualValues)
-	c := &entry{tag: tag, parent: e, shape: storage[:0:usualShape], values: fragment{bytes: storage[usualShape:usualShape]}}
+	c := &entry{tag: t, parent: e, shape: storage[:0:usualShape], values: fragment{bytes: storage[usualShape:usualShape]}}
 	if e.first == nil {
 		e.first = c
 	} else {
@@ -39,20 +38,20 @@ func (e *entry) child(tag dwarf.Tag) *entry {
 }
 
 // add starts an attribute, and returns where its value goes.
-func (e *entry) add(attr dwarf.Attr, f form) *fragment {
+func (e *entry) add(attr attribute, f form) *fragment {
 	e.shape = append(binary.AppendUvarint(e.shape, uint64(attr)), byte(f))
 	return &e.values
 }
 
 // text adds a string, unless it is empty. A zero byte would end it early, and what follows would be taken for attributes.
-func (e *entry) text(attr dwarf.Attr, s string) {
+func (e *entry) text(attr attribute, s string) {
 	if s != "" {
 		value := e.add(attr, formString)
 		value.bytes = append(append(value.bytes, strings.ReplaceAll(s, "\x00", `\0`)...), 0)
 	}
 }
 
-func (e *entry) number(attr dwarf.Attr, n uint64) {
+func (e *entry) number(attr attribute, n uint64) {
 	if n <= math.MaxInt8 {
 		e.add(attr, formData1).byte(byte(n))
 	} else {
@@ -61,14 +60,14 @@ func (e *entry) number(attr dwarf.Attr, n uint64) {
 }
 
 // nonzero adds a number, unless it is zero.
-func (e *entry) nonzero(attr dwarf.Attr, n uint64) {
+func (e *entry) nonzero(attr attribute, n uint64) {
 	if n != 0 {
 		e.number(attr, n)
 	}
 }
 
 // constant adds a value of the user's program.
-func (e *entry) constant(attr dwarf.Attr, bits uint64, isSigned bool) {
+func (e *entry) constant(attr attribute, bits uint64, isSigned bool) {
 	if isSigned {
 		e.add(attr, formSData).signed(int64(bits))
 	} else {
@@ -77,14 +76,14 @@ func (e *entry) constant(attr dwarf.Attr, bits uint64, isSigned bool) {
 }
 
 // flag adds a flag, if it is set.
-func (e *entry) flag(attr dwarf.Attr, isSet bool) {
+func (e *entry) flag(attr attribute, isSet bool) {
 	if isSet {
 		e.add(attr, formFlag).byte(1)
 	}
 }
 
 // ref adds a reference, unless target is nil.
-func (e *entry) ref(attr dwarf.Attr, target *entry) {
+func (e *entry) ref(attr attribute, target *entry) {
 	if target != nil {
 		e.refs = append(e.refs, reference{len(e.values.bytes), target})
 		e.add(attr, formRef4).uint32(0)
@@ -92,7 +91,7 @@ func (e *entry) ref(attr dwarf.Attr, target *entry) {
 }
 
 // block adds an expression of at most maxExpression bytes.
-func (e *entry) block(attr dwarf.Attr, expression *fragment) {
+func (e *entry) block(attr attribute, expression *fragment) {
 	if size := len(expression.bytes); size <= math.MaxUint8 {
 		e.add(attr, formBlock1).byte(byte(size))
 	} else {

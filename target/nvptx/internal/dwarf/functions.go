@@ -1,8 +1,6 @@
 package dwarf
 
 import (
-	"debug/dwarf"
-
 	"github.com/ptxc/ptxc/internal/debuginfo"
 	"github.com/ptxc/ptxc/target/nvptx/internal/locate"
 )
@@ -16,19 +14,19 @@ func (u *unit) function(fn *locate.Function) {
 		var e *entry
 		switch {
 		case i == 0:
-			e = u.contextOf(scope.Node).child(dwarf.TagSubprogram)
+			e = u.contextOf(scope.Node).child(tagSubprogram)
 		case scope.Node.Kind == debuginfo.Subprogram:
-			e = entries[scope.Parent].child(dwarf.TagInlinedSubroutine)
-			e.ref(dwarf.AttrAbstractOrigin, u.entryOf(scope.Node))
-			e.number(dwarf.AttrCallFile, uint64(u.fileNumber(scope.Call.Scope.Directory, scope.Call.Scope.File)))
-			e.number(dwarf.AttrCallLine, uint64(scope.Call.Line))
+			e = entries[scope.Parent].child(tagInlinedSubroutine)
+			e.ref(attrAbstractOrigin, u.entryOf(scope.Node))
+			e.number(attrCallFile, uint64(u.fileNumber(scope.Call.Scope.Directory, scope.Call.Scope.File)))
+			e.number(attrCallLine, uint64(scope.Call.Line))
 		default:
-			e = entries[scope.Parent].child(dwarf.TagLexDwarfBlock)
+			e = entries[scope.Parent].child(tagLexicalBlock)
 		}
-		e.add(dwarf.AttrLowpc, formAddr).symbol(u.DebugLabel(fn.Global, scope.From), u.addressSize)
-		e.add(dwarf.AttrHighpc, formAddr).symbol(u.DebugLabel(fn.Global, scope.To), u.addressSize)
+		e.add(attrLowPC, formAddr).symbol(u.DebugLabel(fn.Global, scope.From), u.addressSize)
+		e.add(attrHighPC, formAddr).symbol(u.DebugLabel(fn.Global, scope.To), u.addressSize)
 		if entries[i] = e; i == 0 {
-			e.block(dwarf.AttrFrameBase, &fragment{bytes: []byte{debuginfo.OpFrameAddress}})
+			e.block(attrFrameBase, &fragment{bytes: []byte{debuginfo.OpFrameAddress}})
 			u.subprogram(e, scope.Node, u.Symbol(fn.Global).Name) // cuda-gdb finds its registers by that name
 		}
 		for _, v := range scope.Variables {
@@ -44,28 +42,27 @@ func (u *unit) function(fn *locate.Function) {
 }
 
 func (u *unit) variable(parent *entry, node *debuginfo.Node) *entry {
-	tag := dwarf.TagVariable
+	e := parent.child(tagVariable)
 	if node.Number(debuginfo.Argument) != 0 {
-		tag = dwarf.TagFormalParameter
+		e.tag = tagFormalParameter
 	}
-	e := parent.child(tag)
 	u.declared(e, node)
-	e.ref(dwarf.AttrType, u.entryOf(node.Ref(debuginfo.Type)))
-	e.flag(dwarf.AttrArtificial, node.HasFlag(debuginfo.FlagArtificial))
+	e.ref(attrType, u.entryOf(node.Ref(debuginfo.Type)))
+	e.flag(attrArtificial, node.HasFlag(debuginfo.FlagArtificial))
 	return e
 }
 
 // subprogram adds what the declaration of a function, its code and its inlined copies have in common.
 func (u *unit) subprogram(e *entry, node *debuginfo.Node, symbol string) {
 	e.text(attrLinkageName, symbol)
-	e.ref(dwarf.AttrSpecification, u.entryOf(node.Ref(debuginfo.Declaration)))
+	e.ref(attrSpecification, u.entryOf(node.Ref(debuginfo.Declaration)))
 	u.declared(e, node)
 	if t := node.Ref(debuginfo.Type); t != nil && len(t.List(debuginfo.Types)) > 0 {
-		e.ref(dwarf.AttrType, u.entryOf(t.List(debuginfo.Types)[0]))
+		e.ref(attrType, u.entryOf(t.List(debuginfo.Types)[0]))
 	}
-	e.flag(dwarf.AttrExternal, node.Number(debuginfo.SubprogramFlags)&debuginfo.SubprogramLocal == 0)
-	e.flag(dwarf.AttrPrototyped, node.HasFlag(debuginfo.FlagPrototyped))
-	e.flag(dwarf.AttrArtificial, node.HasFlag(debuginfo.FlagArtificial))
+	e.flag(attrExternal, node.Number(debuginfo.SubprogramFlags)&debuginfo.SubprogramLocal == 0)
+	e.flag(attrPrototyped, node.HasFlag(debuginfo.FlagPrototyped))
+	e.flag(attrArtificial, node.HasFlag(debuginfo.FlagArtificial))
 	u.templateParams(e, node.List(debuginfo.TemplateParams))
 }
 
@@ -74,17 +71,17 @@ func (u *unit) abstractSubprogram(e *entry, node *debuginfo.Node) {
 	const inlined, virtualities = 1, 3
 	u.subprogram(e, node, node.Text(debuginfo.LinkageName))
 	if node.IsDefinition() {
-		e.number(dwarf.AttrInline, inlined)
+		e.number(attrInline, inlined)
 		return
 	}
-	e.flag(dwarf.AttrDeclaration, true)
-	e.nonzero(dwarf.AttrAccessibility, accessibility(node))
+	e.flag(attrDeclaration, true)
+	e.nonzero(attrAccessibility, accessibility(node))
 	if virtuality := node.Number(debuginfo.SubprogramFlags) & virtualities; virtuality != 0 {
 		index := fragment{bytes: []byte{debuginfo.OpConstU}}
 		index.unsigned(node.Number(debuginfo.VirtualIndex))
-		e.number(dwarf.AttrVirtuality, virtuality)
-		e.block(dwarf.AttrVtableElemLoc, &index)
-		e.ref(dwarf.AttrContainingType, u.entryOf(node.Ref(debuginfo.ContainingType)))
+		e.number(attrVirtuality, virtuality)
+		e.block(attrVirtualIndex, &index)
+		e.ref(attrContainingType, u.entryOf(node.Ref(debuginfo.ContainingType)))
 	}
 	if t := node.Ref(debuginfo.Type); t != nil {
 		u.parameterTypes(e, t)
@@ -96,11 +93,11 @@ func (u *unit) parameterTypes(e *entry, subroutine *debuginfo.Node) {
 		switch {
 		case i == 0: // the result
 		case t == nil:
-			e.child(dwarf.TagUnspecifiedParameters)
+			e.child(tagUnspecifiedParameters)
 		default:
-			parameter := e.child(dwarf.TagFormalParameter)
-			parameter.ref(dwarf.AttrType, u.entryOf(t))
-			parameter.flag(dwarf.AttrArtificial, t.HasFlag(debuginfo.FlagArtificial))
+			parameter := e.child(tagFormalParameter)
+			parameter.ref(attrType, u.entryOf(t))
+			parameter.flag(attrArtificial, t.HasFlag(debuginfo.FlagArtificial))
 		}
 	}
 }

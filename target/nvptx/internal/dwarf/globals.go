@@ -2,7 +2,6 @@ package dwarf
 
 import (
 	"cmp"
-	"debug/dwarf"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/debuginfo"
@@ -87,18 +86,18 @@ func (g *global) addMemory(e debuginfo.Expression, name string, space ir.Space) 
 }
 
 func (u *unit) global(parent *entry, g *global) {
-	e := parent.child(dwarf.TagVariable)
+	e := parent.child(tagVariable)
 	if member := g.node.Ref(debuginfo.Declaration); member != nil {
-		e.ref(dwarf.AttrSpecification, u.entryOf(member))
+		e.ref(attrSpecification, u.entryOf(member))
 	}
 	u.declared(e, g.node)
-	e.ref(dwarf.AttrType, u.entryOf(g.node.Ref(debuginfo.Type)))
-	e.flag(dwarf.AttrExternal, g.node.Number(debuginfo.IsLocal) == 0)
+	e.ref(attrType, u.entryOf(g.node.Ref(debuginfo.Type)))
+	e.flag(attrExternal, g.node.Number(debuginfo.IsLocal) == 0)
 	var expression fragment
 	var class addressClass
 	if g.pieces != nil && u.pieces(&expression, g.node, g.pieces, &class) {
-		e.block(dwarf.AttrLocation, &expression)
-		e.nonzero(dwarf.AttrAddrClass, uint64(class))
+		e.block(attrLocation, &expression)
+		e.nonzero(attrAddressClass, uint64(class))
 	}
 	e.text(attrLinkageName, g.node.Text(debuginfo.LinkageName))
 }

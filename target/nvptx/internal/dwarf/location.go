@@ -1,7 +1,6 @@
 package dwarf
 
 import (
-	"debug/dwarf"
 	"math"
 	"slices"
 	"strconv"
@@ -42,13 +41,13 @@ func (m *Module) addLocation(e *entry, l *location, g *ir.Global, run locate.Ran
 	case i == len(l.spans) || l.spans[i].From >= run.To:
 		return
 	case l.spans[i].From <= run.From && run.To <= l.spans[i].To:
-		if e.block(dwarf.AttrLocation, &l.shapes[i]); class == noClass && l.shapes[i].bytes[0] == debuginfo.OpRegX {
+		if e.block(attrLocation, &l.shapes[i]); class == noClass && l.shapes[i].bytes[0] == debuginfo.OpRegX {
 			class = classReg
 		}
 	default:
-		e.add(dwarf.AttrLocation, formData4).symbol(m.listOf(l, g), 4)
+		e.add(attrLocation, formData4).symbol(m.listOf(l, g), 4)
 	}
-	e.nonzero(dwarf.AttrAddrClass, uint64(class))
+	e.nonzero(attrAddressClass, uint64(class))
 }
 
 func (m *Module) listOf(l *location, g *ir.Global) string {
@@ -104,7 +103,7 @@ func (m *Module) piece(out *fragment, p *locate.Piece, class *addressClass) bool
 	first := p.Operands[0]
 	switch {
 	case p.InMemory:
-		own := addressClasses[p.Space]
+		own := classOf(p.Space)
 		if p.Ops.Has(debuginfo.OpDeref) {
 			own = classGeneric
 		}

@@ -5,7 +5,6 @@
 package dwarf
 
 import (
-	"debug/dwarf"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/debuginfo"
@@ -29,12 +28,12 @@ type Module struct {
 	lists  fragment
 }
 
-// New returns nil unless the module describes more than the lines of its functions.
+// New returns nil unless a front end has described some of the module for a debugger.
 func New(module *abi.Module, functions []*ir.Global) *Module {
 	hasVariables := func(g *ir.Global) bool { return len(g.Debug()) > 0 }
 	isDescribed := func(g *ir.Global) bool {
 		loc := g.Loc()
-		return loc != nil && loc.Scope.Debug != nil && loc.Scope.Debug.Subprogram().Ref(debuginfo.Unit).IsFullDebug()
+		return loc != nil && loc.Scope.Debug != nil && loc.Scope.Debug.Subprogram().Ref(debuginfo.Unit).WantsDWARF()
 	}
 	if !slices.ContainsFunc(functions, isDescribed) && !slices.ContainsFunc(module.Variables, hasVariables) {
 		return nil
@@ -90,13 +89,13 @@ func (m *Module) unitOf(node *debuginfo.Node) *unit {
 	if u := m.byNode[node]; u != nil {
 		return u
 	}
-	root, file := &entry{tag: dwarf.TagCompileUnit}, node.Ref(debuginfo.InFile)
-	root.text(dwarf.AttrProducer, node.Text(debuginfo.Producer))
-	root.number(dwarf.AttrLanguage, node.Number(debuginfo.Language))
-	root.text(dwarf.AttrName, file.Text(debuginfo.Filename))
-	root.add(dwarf.AttrStmtList, formData4).symbol(".debug_line", 4)
-	root.text(dwarf.AttrCompDir, file.Text(debuginfo.Directory))
-	root.add(dwarf.AttrLowpc, formAddr).zeros(m.addressSize) // lists of locations count from here
+	root, file := &entry{tag: tagCompileUnit}, node.Ref(debuginfo.InFile)
+	root.text(attrProducer, node.Text(debuginfo.Producer))
+	root.number(attrLanguage, node.Number(debuginfo.Language))
+	root.text(attrName, file.Text(debuginfo.Filename))
+	root.add(attrStmtList, formData4).symbol(".debug_line", 4)
+	root.text(attrCompDir, file.Text(debuginfo.Directory))
+	root.add(attrLowPC, formAddr).zeros(m.addressSize) // lists of locations count from here
 	u := &unit{Module: m, node: node, root: root, entries: map[*debuginfo.Node]*entry{}}
 	m.units, m.byNode[node] = append(m.units, u), u
 	return u
@@ -159,12 +158,12 @@ func (u *unit) contextOf(node *debuginfo.Node) *entry {
 
 // declared adds the name of a node, and where it is in the source.
 func (u *unit) declared(e *entry, node *debuginfo.Node) {
-	e.text(dwarf.AttrName, node.Text(debuginfo.Name))
+	e.text(attrName, node.Text(debuginfo.Name))
 	if file, line := node.Ref(debuginfo.InFile), node.Number(debuginfo.Line); file != nil && line != 0 {
 		if u.files[file] == 0 {
 			u.files[file] = u.fileNumber(file.Text(debuginfo.Directory), file.Text(debuginfo.Filename))
 		}
-		e.number(dwarf.AttrDeclFile, uint64(u.files[file]))
-		e.number(dwarf.AttrDeclLine, line)
+		e.number(attrDeclFile, uint64(u.files[file]))
+		e.number(attrDeclLine, line)
 	}
 }

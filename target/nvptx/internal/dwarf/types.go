@@ -1,21 +1,19 @@
 package dwarf
 
 import (
-	"debug/dwarf"
-
 	"github.com/ptxc/ptxc/internal/debuginfo"
 )
 
 // tags has the tag of each kind of node that does not state one.
-var tags = [...]dwarf.Tag{
-	debuginfo.Namespace: dwarf.TagNamespace, debuginfo.Module: dwarf.TagModule, debuginfo.Subprogram: dwarf.TagSubprogram,
-	debuginfo.StringType: dwarf.TagStringType, debuginfo.SubroutineType: dwarf.TagSubroutineType,
-	debuginfo.TemplateTypeParameter: dwarf.TagTemplateTypeParameter,
+var tags = [...]tag{
+	debuginfo.Namespace: tagNamespace, debuginfo.Module: tagModule, debuginfo.Subprogram: tagSubprogram,
+	debuginfo.StringType: tagStringType, debuginfo.SubroutineType: tagSubroutineType,
+	debuginfo.TemplateTypeParameter: tagTemplateTypeParameter,
 }
 
-func tagOf(node *debuginfo.Node) dwarf.Tag {
-	if tag := node.Number(debuginfo.Tag); tag != 0 {
-		return dwarf.Tag(tag)
+func tagOf(node *debuginfo.Node) tag {
+	if stated := node.Number(debuginfo.Tag); stated != 0 {
+		return tag(stated)
 	}
 	return tags[node.Kind]
 }
@@ -29,17 +27,17 @@ func (u *unit) describe(e *entry, node *debuginfo.Node) {
 	u.declared(e, node)
 	switch node.Kind {
 	case debuginfo.Namespace:
-		e.flag(dwarf.AttrExportSymbols, node.Number(debuginfo.ExportSymbols) != 0)
+		e.flag(attrExportSymbols, node.Number(debuginfo.ExportSymbols) != 0)
 	case debuginfo.BasicType, debuginfo.StringType:
-		e.nonzero(dwarf.AttrEncoding, node.Number(debuginfo.Encoding))
-		if e.tag != dwarf.TagUnspecifiedType {
-			e.number(dwarf.AttrByteSize, byteSize(node))
+		e.nonzero(attrEncoding, node.Number(debuginfo.Encoding))
+		if e.tag != tagUnspecifiedType {
+			e.number(attrByteSize, byteSize(node))
 		}
 	case debuginfo.SubroutineType:
 		if types := node.List(debuginfo.Types); len(types) > 0 {
-			e.ref(dwarf.AttrType, u.entryOf(types[0]))
+			e.ref(attrType, u.entryOf(types[0]))
 		}
-		e.flag(dwarf.AttrPrototyped, true)
+		e.flag(attrPrototyped, true)
 		u.parameterTypes(e, node)
 	case debuginfo.DerivedType:
 		u.derived(e, node)
@@ -55,21 +53,21 @@ func accessibility(node *debuginfo.Node) uint64 { return -node.Number(debuginfo.
 
 func (u *unit) derived(e *entry, node *debuginfo.Node) {
 	base := node.Ref(debuginfo.BaseType)
-	if e.tag == dwarf.TagFriend {
-		e.ref(dwarf.AttrFriend, u.entryOf(base))
+	if e.tag == tagFriend {
+		e.ref(attrFriend, u.entryOf(base))
 		return
 	}
-	e.ref(dwarf.AttrType, u.entryOf(base))
+	e.ref(attrType, u.entryOf(base))
 	switch e.tag {
-	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType:
+	case tagPointerType, tagReferenceType, tagRvalueReferenceType:
 		class, isStated := node.Field(debuginfo.AddressSpace)
 		if !isStated || class.Number == 0 {
 			class.Number = uint64(classGeneric)
 		}
-		e.number(dwarf.AttrAddrClass, class.Number)
-	case dwarf.TagPtrToMemberType:
-		e.ref(dwarf.AttrContainingType, u.entryOf(node.Ref(debuginfo.ExtraData)))
-	case dwarf.TagMember, dwarf.TagVariable, dwarf.TagInheritance:
+		e.number(attrAddressClass, class.Number)
+	case tagPtrToMemberType:
+		e.ref(attrContainingType, u.entryOf(node.Ref(debuginfo.ExtraData)))
+	case tagMember, tagVariable, tagInheritance:
 		u.member(e, node)
 	}
 }
@@ -79,30 +77,30 @@ func (u *unit) member(e *entry, node *debuginfo.Node) {
 	var at fragment
 	switch {
 	case node.IsStaticMember():
-		e.flag(dwarf.AttrExternal, true)
-		e.flag(dwarf.AttrDeclaration, true)
-		addConstant(e, dwarf.AttrConstValue, node, debuginfo.ExtraData, node.Ref(debuginfo.BaseType))
+		e.flag(attrExternal, true)
+		e.flag(attrDeclaration, true)
+		addConstant(e, attrConstValue, node, debuginfo.ExtraData, node.Ref(debuginfo.BaseType))
 	case node.HasFlag(debuginfo.FlagBitField):
-		e.number(dwarf.AttrBitSize, node.Number(debuginfo.Size))
-		e.number(dwarf.AttrDataBitOffset, offset)
-	case e.tag == dwarf.TagInheritance && node.HasFlag(debuginfo.FlagVirtual):
+		e.number(attrBitSize, node.Number(debuginfo.Size))
+		e.number(attrDataBitOffset, offset)
+	case e.tag == tagInheritance && node.HasFlag(debuginfo.FlagVirtual):
 		// The offset is that of an entry ahead of the virtual table, in bytes. The entry says where the base is.
 		at.byte(debuginfo.OpDup, debuginfo.OpDeref, debuginfo.OpConstU)
 		at.unsigned(offset)
 		at.byte(debuginfo.OpMinus, debuginfo.OpDeref, debuginfo.OpPlus)
-		e.block(dwarf.AttrDataMemberLoc, &at)
-		e.number(dwarf.AttrVirtuality, 1)
+		e.block(attrMemberLocation, &at)
+		e.number(attrVirtuality, 1)
 	default:
 		at.byte(debuginfo.OpPlusUConst)
 		at.unsigned(offset / 8)
-		e.block(dwarf.AttrDataMemberLoc, &at)
+		e.block(attrMemberLocation, &at)
 	}
-	e.nonzero(dwarf.AttrAccessibility, accessibility(node))
-	e.flag(dwarf.AttrArtificial, node.HasFlag(debuginfo.FlagArtificial))
+	e.nonzero(attrAccessibility, accessibility(node))
+	e.flag(attrArtificial, node.HasFlag(debuginfo.FlagArtificial))
 }
 
 // addConstant adds a field of a node if it is a number, which has the type t.
-func addConstant(e *entry, attr dwarf.Attr, node *debuginfo.Node, key debuginfo.Key, t *debuginfo.Node) {
+func addConstant(e *entry, attr attribute, node *debuginfo.Node, key debuginfo.Key, t *debuginfo.Node) {
 	field, _ := node.Field(key)
 	if field.Bits == 0 {
 		return
@@ -115,19 +113,18 @@ func addConstant(e *entry, attr dwarf.Attr, node *debuginfo.Node, key debuginfo.
 }
 
 func (u *unit) composite(e *entry, node *debuginfo.Node) {
-	const attrVector dwarf.Attr = 0x2107
-	e.ref(dwarf.AttrType, u.entryOf(node.Ref(debuginfo.BaseType)))
+	e.ref(attrType, u.entryOf(node.Ref(debuginfo.BaseType)))
 	switch {
 	case node.HasFlag(debuginfo.FlagForward):
-		e.flag(dwarf.AttrDeclaration, true)
-	case e.tag == dwarf.TagArrayType && !node.HasFlag(debuginfo.FlagVector):
+		e.flag(attrDeclaration, true)
+	case e.tag == tagArrayType && !node.HasFlag(debuginfo.FlagVector):
 	default:
-		e.number(dwarf.AttrByteSize, byteSize(node))
+		e.number(attrByteSize, byteSize(node))
 	}
 	e.flag(attrVector, node.HasFlag(debuginfo.FlagVector))
-	e.flag(dwarf.AttrEnumClass, node.HasFlag(debuginfo.FlagEnumClass))
-	u.addComputed(e, dwarf.AttrDataLocation, node.Ref(debuginfo.DataLocation))
-	if e.tag == dwarf.TagVariantPart {
+	e.flag(attrEnumClass, node.HasFlag(debuginfo.FlagEnumClass))
+	u.addComputed(e, attrDataLocation, node.Ref(debuginfo.DataLocation))
+	if e.tag == tagVariantPart {
 		u.variants(e, node)
 		return
 	}
@@ -135,15 +132,15 @@ func (u *unit) composite(e *entry, node *debuginfo.Node) {
 	for _, element := range node.List(debuginfo.Elements) {
 		switch {
 		case element.Kind == debuginfo.Enumerator:
-			enumerator := e.child(dwarf.TagEnumerator)
-			enumerator.text(dwarf.AttrName, element.Text(debuginfo.Name))
-			enumerator.constant(dwarf.AttrConstValue, element.Number(debuginfo.EnumValue), element.Number(debuginfo.IsUnsigned) == 0)
+			enumerator := e.child(tagEnumerator)
+			enumerator.text(attrName, element.Text(debuginfo.Name))
+			enumerator.constant(attrConstValue, element.Number(debuginfo.EnumValue), element.Number(debuginfo.IsUnsigned) == 0)
 		case element.Kind == debuginfo.Subrange:
-			u.subrange(e.child(dwarf.TagSubrangeType), element)
+			u.subrange(e.child(tagSubrangeType), element)
 		case element.Kind == debuginfo.DerivedType && !element.IsStaticMember():
 			u.field(e, element)
-		case tagOf(element) == dwarf.TagVariantPart && u.entries[element] == nil: // Numba's has no scope
-			u.entries[element], u.pending = e.child(dwarf.TagVariantPart), append(u.pending, element)
+		case tagOf(element) == tagVariantPart && u.entries[element] == nil: // Numba's has no scope
+			u.entries[element], u.pending = e.child(tagVariantPart), append(u.pending, element)
 		default:
 			u.entryOf(element)
 		}
@@ -162,18 +159,18 @@ func (u *unit) field(parent *entry, node *debuginfo.Node) *entry {
 
 // variants describes the part of a Rust enum that depends on its discriminant. A variant with no value is the default.
 func (u *unit) variants(e *entry, node *debuginfo.Node) {
-	var tagType *debuginfo.Node
-	if tag := node.Ref(debuginfo.Discriminator); tag != nil {
-		described := u.entries[tag]
-		if tagType = tag.Ref(debuginfo.BaseType); described == nil || described.parent != e.parent {
-			described = u.field(e, tag)
+	var t *debuginfo.Node // of the discriminant
+	if discriminant := node.Ref(debuginfo.Discriminator); discriminant != nil {
+		described := u.entries[discriminant]
+		if t = discriminant.Ref(debuginfo.BaseType); described == nil || described.parent != e.parent {
+			described = u.field(e, discriminant)
 		}
-		e.ref(dwarf.AttrDiscr, described)
+		e.ref(attrDiscr, described)
 	}
 	for _, element := range node.List(debuginfo.Elements) {
 		if element.Kind == debuginfo.DerivedType {
-			variant := e.child(dwarf.TagVariant)
-			addConstant(variant, dwarf.AttrDiscrValue, element, debuginfo.ExtraData, tagType)
+			variant := e.child(tagVariant)
+			addConstant(variant, attrDiscrValue, element, debuginfo.ExtraData, t)
 			u.field(variant, element)
 		}
 	}
@@ -181,24 +178,26 @@ func (u *unit) variants(e *entry, node *debuginfo.Node) {
 
 func (u *unit) subrange(e *entry, node *debuginfo.Node) {
 	attrs := [...]struct {
-		attr dwarf.Attr
+		attr attribute
 		key  debuginfo.Key
 	}{
-		{dwarf.AttrLowerBound, debuginfo.LowerBound}, {dwarf.AttrCount, debuginfo.Count},
-		{dwarf.AttrUpperBound, debuginfo.UpperBound}, {dwarf.AttrStride, debuginfo.Stride},
+		{attrLowerBound, debuginfo.LowerBound}, {attrCount, debuginfo.Count},
+		{attrUpperBound, debuginfo.UpperBound}, {attrStride, debuginfo.Stride},
 	}
 	for _, each := range attrs {
 		switch field, isStated := node.Field(each.key); {
 		case field.Node != nil:
 			u.addComputed(e, each.attr, field.Node)
-		case isStated && (each.key != debuginfo.Count || int64(field.Number) >= 0): // -1 stands for no bound
+		case isStated && int64(field.Number) >= 0:
+			e.number(each.attr, field.Number)
+		case isStated && each.key != debuginfo.Count: // whose -1 stands for no bound
 			e.constant(each.attr, field.Number, true)
 		}
 	}
 }
 
 // addComputed adds what an expression works out from the descriptor of an array. Any other node is left out.
-func (u *unit) addComputed(e *entry, attr dwarf.Attr, node *debuginfo.Node) {
+func (u *unit) addComputed(e *entry, attr attribute, node *debuginfo.Node) {
 	var expression fragment
 	if node != nil && len(node.Ops) > 0 && u.operations(&expression, node.Ops, nil, true) && len(expression.bytes) <= maxExpression {
 		e.block(attr, &expression)
@@ -208,11 +207,11 @@ func (u *unit) addComputed(e *entry, attr dwarf.Attr, node *debuginfo.Node) {
 // templateParams describes the arguments of a template. Those of a pack are only in its name.
 func (u *unit) templateParams(parent *entry, params []*debuginfo.Node) {
 	for _, param := range params {
-		if tag := tagOf(param); tag == dwarf.TagTemplateTypeParameter || tag == dwarf.TagTemplateValueParameter {
-			e := parent.child(tag)
-			e.text(dwarf.AttrName, param.Text(debuginfo.Name))
-			e.ref(dwarf.AttrType, u.entryOf(param.Ref(debuginfo.Type)))
-			addConstant(e, dwarf.AttrConstValue, param, debuginfo.TemplateValue, param.Ref(debuginfo.Type))
+		if t := tagOf(param); t == tagTemplateTypeParameter || t == tagTemplateValueParameter {
+			e := parent.child(t)
+			e.text(attrName, param.Text(debuginfo.Name))
+			e.ref(attrType, u.entryOf(param.Ref(debuginfo.Type)))
+			addConstant(e, attrConstValue, param, debuginfo.TemplateValue, param.Ref(debuginfo.Type))
 		}
 	}
 }

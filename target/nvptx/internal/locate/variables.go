@@ -103,7 +103,7 @@ func (l *Locator) lastingPieces(v *variable, bits debuginfo.Extent) []Piece {
 		case !a.bits.Overlaps(bits):
 		case sole == nil:
 			sole = a
-		case a.IsAddress != sole.IsAddress || !slices.Equal(a.Operands, sole.Operands) || !slices.Equal(a.Expression, sole.Expression):
+		case !a.Repeats(sole.DebugRecord):
 			return nil
 		}
 	}
