@@ -3,33 +3,28 @@ package gpu
 import (
 	"errors"
 	"fmt"
-	"math"
-	"reflect"
 )
 
-// A Buffer is an array in the GPU's memory. T is a number, or an array or struct of numbers.
+// A Buffer is an array in the GPU's memory, or a view of part of one. T is a number, or an array or struct of numbers.
 // As an [Arg] it is a pointer to its first element.
 type Buffer[T any] struct {
-	resource
+	memory span
 	length int
 }
 
-// NewBuffer allocates length zeros.
+var errNilBuffer = errors.New("the buffer is nil")
+
+// NewBuffer allocates length zeros. [Alloc] is much faster.
 func NewBuffer[T any](d *Device, length int) (*Buffer[T], error) {
 	size, err := allocationSize[T](length)
 	if err != nil {
 		return nil, err
 	}
-	b := &Buffer[T]{length: length}
-	b.resource = resource{what: "buffer", release: func(ctx context) error { return ctx.free(b.handle) }}
-	err = d.acquire(&b.resource, func(ctx context) (err error) {
-		b.handle, err = ctx.alloc(size)
-		return err
-	})
+	r, err := d.acquire("buffer", func() (handle, error) { return d.backend.alloc(size) }, d.backend.free)
 	if err != nil {
 		return nil, err
 	}
-	return b, nil
+	return &Buffer[T]{whole[T](r, length), length}, nil
 }
 
 // Upload allocates a buffer that holds a copy of data.
@@ -44,54 +39,91 @@ func Upload[T any](d *Device, data []T) (*Buffer[T], error) {
 	return b, nil
 }
 
-// allocationSize returns the bytes to allocate for length elements: at least 1, as drivers refuse 0.
-func allocationSize[T any](length int) (int, error) {
-	t := reflect.TypeFor[T]()
-	size := int(t.Size())
-	if length < 0 {
-		return 0, fmt.Errorf("a length cannot be %d", length)
-	}
-	if length > math.MaxInt/max(size, 1) {
-		return 0, fmt.Errorf("%w for %d elements of type %v", ErrOutOfMemory, length, t)
-	}
-	return max(length*size, 1), checkPlain(t)
-}
-
 // Len returns the number of elements.
 func (b *Buffer[T]) Len() int { return b.length }
+
+// Slice returns a view of the elements that b[from:to] would be. It shares b's memory, and lasts as long as that.
+// OpenCL passes a view to a kernel only if its start is aligned as the device asks, usually to 512 bytes.
+func (b *Buffer[T]) Slice(from, to int) (*Buffer[T], error) {
+	memory, err := slice[T](b.memory, b.length, from, to)
+	if err != nil {
+		return nil, err
+	}
+	return &Buffer[T]{memory, to - from}, nil
+}
+
+// Address returns where the first element is, which needs CUDA.
+func (b *Buffer[T]) Address() (Address, error) {
+	r := b.memory.owner
+	switch {
+	case r == nil:
+		return 0, errNilBuffer
+	case r.device.cuda == nil:
+		return 0, needsCUDA(anAddress)
+	}
+	if err := r.check(r.device); err != nil {
+		return 0, err
+	}
+	return Address(b.memory.address()), nil
+}
 
 // Write copies data to the start of the buffer.
 func (b *Buffer[T]) Write(data []T) error {
 	if len(data) > b.length {
-		return fmt.Errorf("%d elements do not fit in a buffer of %d", len(data), b.length)
+		return errDoNotFit(len(data), b.length)
 	}
-	return b.copy(context.write, data)
+	return b.memory.transfer(backend.write, bytesOf(data))
 }
 
 // Read returns a copy of the buffer's elements.
 func (b *Buffer[T]) Read() ([]T, error) {
 	data := make([]T, b.length)
-	if err := b.copy(context.read, data); err != nil {
+	if err := b.ReadInto(data); err != nil {
 		return nil, err
 	}
 	return data, nil
 }
 
-func (b *Buffer[T]) copy(direction func(context, handle, []byte) error, data []T) error {
-	return b.use(func(ctx context) error {
-		if raw := bytesOf(data); len(raw) > 0 {
-			return direction(ctx, b.handle, raw)
-		}
-		return nil
-	})
-}
-
-// Free releases the buffer. Freeing it again does nothing.
-func (b *Buffer[T]) Free() error { return b.drop() }
-
-func (b *Buffer[T]) argumentFor(d *Device) (argument, error) {
-	if b == nil {
-		return argument{}, errors.New("the buffer is nil")
+// ReadInto fills data from the start of the buffer.
+func (b *Buffer[T]) ReadInto(data []T) error {
+	if len(data) > b.length {
+		return fmt.Errorf("%d elements cannot be read from a buffer of %d", len(data), b.length)
 	}
-	return pointerTo(b.handle, "a buffer"), d.owns(&b.resource)
+	return b.memory.transfer(backend.read, bytesOf(data))
 }
+
+func (s span) transfer(direction func(backend, span, []byte) error, data []byte) error {
+	if s.owner == nil {
+		return errNilBuffer
+	}
+	if err := s.owner.settle(); err != nil {
+		return err
+	}
+	d := s.owner.device
+	return d.callSerially(func() error {
+		if len(data) == 0 {
+			return nil
+		}
+		return direction(d.backend, s, data)
+	}, s.owner)
+}
+
+// Free releases the buffer. Freeing it again, or freeing nil, does nothing, and a view cannot be freed.
+//
+// While queued work uses a buffer from [NewBuffer] or [Upload], Free gives [ErrBusy]. One from [Alloc] can be freed at
+// any time, and goes back to the pool when that work has ended.
+func (b *Buffer[T]) Free() error {
+	if b == nil {
+		return nil
+	}
+	return b.memory.free()
+}
+
+func (b *Buffer[T]) argument() argument {
+	if b == nil || b.memory.owner == nil {
+		return argument{err: errNilBuffer}
+	}
+	return pointerInto(b.memory, "a buffer")
+}
+
+func (*Buffer[T]) holds(T) {}

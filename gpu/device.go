@@ -1,97 +1,149 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
+	"sync/atomic"
 )
 
-// A Device is an open GPU. It does one thing at a time, but for loading modules.
+// A Device is an open GPU. Its streams run at the same time. Of the launches, reads and writes that take no stream,
+// it does one at a time.
 type Device struct {
-	info Info
+	info    Info
+	backend backend
+	cuda    cudaBackend // the same, or nil under OpenCL
 
-	loading sync.RWMutex // shared by Load, which compiles and so is slow; exclusive to Close; taken before mu
-	mu      sync.Mutex
-	ctx     context // nil once closed
-	live    map[*resource]struct{}
-	managed int64 // bytes of managed memory in use
+	serial  sync.Mutex              // held by the calls that take no stream
+	managed atomic.Int64            // bytes of managed memory in use
+	freeing func() (*Stream, error) // frees the pooled memory that several streams use
+	calls   sync.WaitGroup          // those that are in the backend
+	closing sync.Mutex
+
+	// mu guards these fields, and the records of queued work in resources and streams.
+	// It is never held during a call to the backend.
+	mu       sync.Mutex
+	closed   bool
+	live     map[*resource]struct{}
+	acquired uint64 // how many resources there have been
 }
 
-// A resource is a module or memory on a device.
-type resource struct {
-	device  *Device
-	what    string
-	handle  handle
-	release func(context) error
+func newDevice(info Info, b backend) *Device {
+	d := &Device{info: info, backend: b, live: map[*resource]struct{}{}}
+	d.cuda, _ = b.(cudaBackend)
+	d.freeing = sync.OnceValues(d.NewStream)
+	return d
 }
 
 // Info describes the GPU.
 func (d *Device) Info() Info { return d.info }
 
-// Close releases the device, with all the modules and memory that it still has. Closing it again does nothing.
+// Close refuses new work, waits for what is queued, and releases the device with everything that it still has.
+// Closing it again, or closing nil, does nothing.
 func (d *Device) Close() error {
-	d.loading.Lock()
-	defer d.loading.Unlock()
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.ctx == nil {
+	if d == nil {
 		return nil
 	}
-	var errs []error
-	for r := range d.live {
-		errs = append(errs, r.release(d.ctx))
+	d.closing.Lock()
+	defer d.closing.Unlock()
+	d.mu.Lock()
+	again := d.closed
+	d.closed = true
+	d.mu.Unlock()
+	if again {
+		return nil
 	}
-	errs = append(errs, d.ctx.close())
-	d.ctx, d.live = nil, nil
-	return errors.Join(errs...)
+	d.calls.Wait() // from here on nothing else changes d.live
+
+	var errs []error
+	newestFirst := slices.SortedFunc(maps.Keys(d.live), func(a, b *resource) int { return cmp.Compare(b.age, a.age) })
+	for _, r := range newestFirst {
+		if r.closed.Store(true); r.what == aStream {
+			errs = append(errs, d.backend.finish(r.handle))
+		}
+	}
+	for _, r := range newestFirst {
+		errs = append(errs, r.release(r.handle))
+	}
+	clear(d.live)
+	return errors.Join(append(errs, d.backend.close())...)
 }
 
 var errDeviceClosed = fmt.Errorf("the device is %w", ErrClosed)
 
-// acquire gives r, which is filled in by create, to the device.
-func (d *Device) acquire(r *resource, create func(context) error) error {
+// call runs work, which calls the backend, and keeps the device and the given resources from being released meanwhile.
+func (d *Device) call(work func() error, needs ...*resource) error {
 	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.ctx == nil {
+	err := d.enter(needs)
+	d.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	defer d.leave(needs)
+	return work()
+}
+
+// enter starts a call, if all that it needs is still there. The caller holds d.mu.
+func (d *Device) enter(needs []*resource) error {
+	for _, r := range needs {
+		if err := r.check(d); err != nil {
+			return err
+		}
+	}
+	if d.closed {
 		return errDeviceClosed
 	}
-	if err := create(d.ctx); err != nil {
+	d.calls.Add(1)
+	for _, r := range needs {
+		r.calls.Add(1)
+	}
+	return nil
+}
+
+func (d *Device) leave(needs []*resource) {
+	for _, r := range needs {
+		r.calls.Done()
+	}
+	d.calls.Done()
+}
+
+// callSerially is call for work that takes no stream.
+func (d *Device) callSerially(work func() error, needs ...*resource) error {
+	return d.call(func() error {
+		d.serial.Lock()
+		defer d.serial.Unlock()
+		return work()
+	}, needs...)
+}
+
+// acquire gives the device a resource, whose handle comes from create and goes to release in the end.
+func (d *Device) acquire(what string, create func() (handle, error), release func(handle) error) (*resource, error) {
+	r := &resource{device: d, what: what, release: release}
+	err := d.call(func() (err error) {
+		if r.handle, err = create(); err == nil {
+			d.adopt(r)
+		}
 		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	r.device, d.live[r] = d, struct{}{}
-	return nil
+	return r, nil
 }
 
-// owns returns an error unless r belongs to d and is still there. The caller holds d.mu.
-func (d *Device) owns(r *resource) error {
-	if r.device != d {
-		return fmt.Errorf("the %s belongs to another device", r.what)
-	}
-	if _, ok := d.live[r]; !ok {
-		return fmt.Errorf("the %s is %w", r.what, ErrClosed)
-	}
-	return nil
-}
-
-// use calls work with the device to itself, if r is still there.
-func (r *resource) use(work func(context) error) error {
-	d := r.device
+// adopt makes r one of the resources that Close releases. Like disown, it must be called within a call.
+func (d *Device) adopt(r *resource) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err := d.owns(r); err != nil {
-		return err
-	}
-	return work(d.ctx)
+	d.acquired++
+	r.age, d.live[r] = d.acquired, struct{}{}
 }
 
-// drop releases r, unless that has been done.
-func (r *resource) drop() error {
-	err := r.use(func(ctx context) error {
-		delete(r.device.live, r)
-		return r.release(ctx)
-	})
-	if errors.Is(err, ErrClosed) {
-		return nil
-	}
-	return err
+func (d *Device) disown(r *resource) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.live, r)
 }

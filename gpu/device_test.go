@@ -2,11 +2,13 @@ package gpu
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -25,6 +27,22 @@ func wantError(t *testing.T, err error, text string) {
 	t.Helper()
 	if (err == nil) != (text == "") || err != nil && !strings.Contains(err.Error(), text) {
 		t.Errorf("got the error %v, want %q", err, text)
+	}
+}
+
+func wantIs(t *testing.T, want error, errs ...error) {
+	t.Helper()
+	for i, err := range errs {
+		if !errors.Is(err, want) {
+			t.Errorf("call %d gives %v, want %v", i+1, err, want)
+		}
+	}
+}
+
+func wantData[T any](t *testing.T, got []T, want ...T) {
+	t.Helper()
+	if !cmp.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
@@ -83,6 +101,14 @@ func TestArgumentsAreChecked(t *testing.T) {
 		{CUDA, global, &Managed[int32]{Data: make([]int32, 1)}, "not managed"},
 		{CUDA, ".u32 p", Value(int32(1)), ""},
 		{CUDA, ".u8 p", Value(true), ""},
+		{CUDA, ".u32 p", Value(any(int32(1))), ""},
+		{CUDA, ".u32 p", Value(any(float32(1))), "a value of type float32 (4 bytes), but the parameter is i32"},
+		{CUDA, ".u32 p", Value(any(nil)), "a nil interface"},
+		{CUDA, ".u64 p", Value(any(new(int))), "type *int refers to Go's memory"},
+		{CUDA, global, Address(8), ""},
+		{OpenCL, global, Address(8), "passing an address needs CUDA"},
+		{CUDA, global, struct{ Arg }{Address(8)}, ""},
+		{CUDA, global, new(Pinned[int32]), "the pinned memory is nil"},
 		{CUDA, ".u32 p", Value(1), "a value of type int (8 bytes), but the parameter is i32"},
 		{CUDA, ".u32 p", Value(float32(1)), "the parameter is i32"},
 		{CUDA, ".f32 p", Value(int32(1)), "the parameter is f32"},
@@ -114,7 +140,7 @@ func TestArgumentsAreChecked(t *testing.T) {
 func TestLaunch(t *testing.T) {
 	d, f := openFake(t, OpenCL)
 	k, arg := entry(d, ".param .u16 p"), Value(uint16(0x0102))
-	if elapsed := must(k.Launch(Linear(5, 2), arg)); elapsed != time.Millisecond || string(f.launched[0].data) != "\x02\x01" {
+	if elapsed := must(k.Launch(Linear(5, 2), arg)); elapsed != time.Millisecond || f.launched[0].small[0] != 0x0102 {
 		t.Errorf("took %v with %v", elapsed, f.launched)
 	}
 	if got, want := Linear(5, 2), (Config{Grid: Dim{X: 3}, Block: Dim{X: 2}}); got != want {
@@ -122,7 +148,11 @@ func TestLaunch(t *testing.T) {
 	}
 	one := Dim{X: 1}
 	for failure, config := range map[string]Config{
-		"the grid cannot be {0 0 0}":     Linear(0, 32),
+		"the grid cannot be {-5 0 0}":    Linear(-5, 32),
+		"a cluster needs CUDA":           {Grid: one, Block: one, Cluster: one},
+		"cooperative launch needs CUDA":  {Grid: one, Block: one, Cooperative: true},
+		"{2 0 0} does not divide":        {Grid: Dim{X: 3}, Block: one, Cluster: Dim{X: 2}},
+		"{0 2 0} does not divide":        {Grid: Dim{X: 2, Y: 2}, Block: one, Cluster: Dim{Y: 2}},
 		"the block cannot be {0 0 0}":    Linear(32, 0),
 		"the grid cannot be {1 -1 0}":    {Grid: Dim{X: 1, Y: -1}, Block: one},
 		"the block cannot be {1 1":       {Grid: one, Block: Dim{1, 1, math.MaxInt32 + 1}},
@@ -138,10 +168,48 @@ func TestLaunch(t *testing.T) {
 	wantError(t, errorOf(k.Launch(Linear(1, 1), arg)), "kernel k: illegal address")
 }
 
+func TestEmptyLaunch(t *testing.T) {
+	d, f := openFake(t, CUDA)
+	k, s := entry(d, ".param .u16 p"), must(d.NewStream())
+	wantError(t, errors.Join(errorOf(k.Launch(Linear(0, 256), Value(int16(1)))), s.Launch(k, Linear(0, 256), Value(int16(1)))), "")
+	wantError(t, errorOf(k.Launch(Linear(0, 256), Value(int32(1)))), "the parameter is i16")
+	wantCalls(t, f, "load", "kernel", "newQueue")
+}
+
+func TestValuesKeepTheirBytes(t *testing.T) {
+	d, f := openFake(t, CUDA)
+	for _, size := range []int{1, 64, 65, 300} {
+		data := make([]byte, size)
+		data[size-1] = 7
+		must(entry(d, fmt.Sprintf(".param .b8 p[%d]", size)).Launch(Linear(1, 1), Bytes(data)))
+		if got := unsafe.Slice(f.launched[0].data(), size); !cmp.Equal(got, data) {
+			t.Errorf("%d bytes arrive as %v", size, got)
+		}
+	}
+	if must(entry(d, ".param .u32 p").Launch(Linear(1, 1), Value(any(int32(9))))); f.launched[0].small[0] != 9 {
+		t.Errorf("9 in an interface arrives as %d", f.launched[0].small[0])
+	}
+}
+
+func TestSharedMemoryLimitOnlyRises(t *testing.T) {
+	d, f := openFake(t, CUDA)
+	k, config := entry(d, ""), Linear(1, 1)
+	for _, config.Shared = range []int{100, 50, 100, 200} {
+		must(k.Launch(config))
+	}
+	wantCalls(t, f, "load", "kernel", "allowShared 100", "launch", "launch", "launch", "allowShared 200", "launch")
+}
+
+func TestReleasingNil(t *testing.T) {
+	wantError(t, errors.Join((*Device)(nil).Close(), (*Module)(nil).Close(), (*Stream)(nil).Close(), (*Graph)(nil).Close(),
+		(*Buffer[byte])(nil).Free(), (*Pinned[byte])(nil).Free(), new(Buffer[byte]).Free(), new(Module).Close()), "")
+}
+
 func TestModules(t *testing.T) {
 	d, f := openFake(t, CUDA)
 	wantError(t, errorOf(d.Load(nil)), "PTX text")
 	wantError(t, errorOf(d.Load([]byte("\x7fELF\x00"))), "PTX text")
+	wantError(t, errorOf(d.Load([]byte("BC\x00"))), "PTX text")
 	m := must(d.Load([]byte(".entry b() {} .entry a() {}")))
 	wantError(t, errorOf(m.Kernel("c")), "no kernel is called c: the module has a, b")
 	k := must(m.Kernel("a"))

@@ -5,7 +5,9 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/ebitengine/purego"
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func TestMissingLibrary(t *testing.T) {
@@ -17,34 +19,60 @@ func TestMissingLibrary(t *testing.T) {
 }
 
 func TestMissingGPU(t *testing.T) {
-	cu := &cuda{DeviceGetCount: func(*int32) cuResult { return 0 }}
-	for i, err := range []error{errorOf(cu.devices()), cu.check("starting", cuErrorNoDevice), errorOf(open(new(fake), 1))} {
+	cu := newMockCUDA()
+	cu.DeviceGetCount = func(*int32) cuResult { return 0 }
+	for i, err := range []error{errorOf(cu.devices()), cu.check("", cuErrorNoDevice), errorOf(open(new(fake), 1))} {
 		if !errors.Is(err, ErrNoGPU) {
 			t.Errorf("case %d gives %v", i, err)
 		}
 	}
 }
 
-func TestCUDALoadFailure(t *testing.T) {
-	var calls []string
+// newMockCUDA returns a driver that can only name errors, and calls them all the same.
+func newMockCUDA() *cuda {
 	cText := func(text string) func(cuResult, **byte) cuResult {
 		return func(_ cuResult, to **byte) cuResult { *to = &toC([]byte(text))[0]; return 0 }
 	}
-	c := &cudaContext{cuda: &cuda{
-		GetErrorName:   cText("CUDA_ERROR_INVALID_PTX"),
-		GetErrorString: cText("compilation failed"),
-		CtxPushCurrent: func(handle) cuResult { calls = append(calls, "push"); return 0 },
-		CtxPopCurrent:  func(*handle) cuResult { calls = append(calls, "pop"); return 0 },
-		ModuleLoadDataEx: func(_ *handle, ptx []byte, _ uint32, _ []int32, log *jitLog) cuResult {
-			calls = append(calls, string(ptx))
-			copy(unsafe.Slice(log.buffer, log.size), "line 1; fatal")
-			return 218
-		},
-	}}
-	wantError(t, errorOf(c.load([]byte("bad"))), "loading PTX: compilation failed (CUDA_ERROR_INVALID_PTX)\nline 1; fatal")
-	if diff := cmp.Diff([]string{"push", "bad\x00", "pop"}, calls); diff != "" {
-		t.Error(diff)
+	return &cuda{GetErrorName: cText("CUDA_ERROR_NAME"), GetErrorString: cText("it failed")}
+}
+
+func TestCUDALoadFailure(t *testing.T) {
+	var calls []string
+	c := &cudaContext{cuda: newMockCUDA()}
+	c.CtxPushCurrent = proc(purego.NewCallback(func(uintptr) uintptr { calls = append(calls, "push"); return 0 }))
+	c.CtxPopCurrent = proc(purego.NewCallback(func(uintptr) uintptr { calls = append(calls, "pop"); return 0 }))
+	c.ModuleLoadDataEx = func(_ *handle, ptx []byte, _ uint32, _ []int32, log *jitLog) cuResult {
+		calls = append(calls, string(ptx))
+		copy(unsafe.Slice(log.buffer, log.size), "line 1; fatal")
+		return 218
 	}
+	wantError(t, errorOf(c.load([]byte("bad"))), "loading PTX: it failed (CUDA_ERROR_NAME)\nline 1; fatal")
+	wantData(t, calls, "push", "bad\x00", "pop")
+}
+
+func TestDriverErrors(t *testing.T) {
+	cu := newMockCUDA()
+	for _, test := range []struct {
+		err   error
+		want  DriverError
+		means error
+	}{
+		{cu.check("", 700), DriverError{Runtime: CUDA, Code: 700, Name: "CUDA_ERROR_NAME"}, ErrContextLost},
+		{cu.check("", 701), DriverError{Runtime: CUDA, Code: 701, Name: "CUDA_ERROR_NAME"}, nil},
+		{cu.check("", 2), DriverError{Runtime: CUDA, Code: 2, Name: "CUDA_ERROR_NAME"}, ErrOutOfMemory},
+		{clStatus(-5).check(""), DriverError{Runtime: OpenCL, Code: -5, Name: "CL_OUT_OF_RESOURCES"}, nil},
+		{clStatus(-5).checkWait(), DriverError{Runtime: OpenCL, Code: -5, Name: "CL_OUT_OF_RESOURCES"}, ErrContextLost},
+		{clStatus(-9999).check(""), DriverError{Runtime: OpenCL, Code: -9999}, ErrContextLost},
+	} {
+		got, _ := errors.AsType[*DriverError](test.err)
+		if !cmp.Equal(got, &test.want, cmpopts.IgnoreUnexported(DriverError{})) || errors.Unwrap(got) != test.means {
+			t.Errorf("got %#v, want %#v, which means %v", got, test.want, test.means)
+		}
+	}
+}
+
+func TestCUDAStructsHaveTheirSizes(t *testing.T) {
+	wantData(t, []int{sizeOf[cuLaunchConfig](), sizeOf[cuLaunchAttribute](), sizeOf[cuPoolProperties]()}, 56, 72, 88)
 }
 
 func TestOpenCLPicksNVIDIA(t *testing.T) {

@@ -1,21 +1,16 @@
 // Package gpu loads PTX on NVIDIA GPUs and launches its kernels, through CUDA or through NVIDIA's OpenCL.
 //
 // It needs no cgo and no toolkit: it opens the driver's libraries when it is first used. Everything in it may be
-// called from any goroutine. Every call returns only when the GPU has finished its work.
+// called from any goroutine.
+//
+// A call that is given a [Stream] queues its work there and returns. Any other call returns only when the GPU has
+// finished its work, and first waits for the queued work that uses its memory.
 package gpu
 
 import (
 	"errors"
 	"fmt"
 	"strconv"
-)
-
-// Errors to test for with [errors.Is].
-var (
-	ErrNoDriver    = errors.New("no NVIDIA driver")
-	ErrNoGPU       = errors.New("no NVIDIA GPU")
-	ErrOutOfMemory = errors.New("out of GPU memory")
-	ErrClosed      = errors.New("already released") // a device or module was closed, or memory freed, before its use
 )
 
 // A Runtime is a way to reach the GPU.
@@ -99,9 +94,9 @@ func open(drv driver, index int) (*Device, error) {
 	if index < 0 || index >= len(infos) {
 		return nil, fmt.Errorf("%w with index %d: the highest is %d", ErrNoGPU, index, len(infos)-1)
 	}
-	ctx, err := drv.open(index)
+	b, err := drv.open(index)
 	if err != nil {
 		return nil, err
 	}
-	return &Device{info: infos[index], ctx: ctx, live: map[*resource]struct{}{}}, nil
+	return newDevice(infos[index], b), nil
 }

@@ -19,10 +19,11 @@ func openLibrary(name string) (uintptr, error) {
 
 func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
 
-var fflush = sync.OnceValue(func() (f func(stream uintptr) int32) {
-	purego.RegisterLibFunc(&f, purego.RTLD_DEFAULT, "fflush")
-	return f
-})
+var fflush = sync.OnceValues(func() (uintptr, error) { return findSymbol(purego.RTLD_DEFAULT, "fflush") })
 
 // flushPrintf writes out what kernels have printed. It goes through C's buffers, which a Go program never flushes.
-func flushPrintf() { fflush()(0) }
+func flushPrintf() {
+	if address, err := fflush(); err == nil {
+		proc(address).call(0)
+	}
+}

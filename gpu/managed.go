@@ -13,7 +13,7 @@ type Managed[T any] struct {
 	// be used after that. On Windows it must not be used while any kernel runs.
 	Data []T
 
-	memory *resource // nil unless NewManaged made this
+	memory span // zero unless NewManaged made this
 }
 
 // NewManaged allocates length zeros in managed memory, which needs CUDA. A length of 0 succeeds, and takes one byte.
@@ -25,58 +25,61 @@ func NewManaged[T any](d *Device, length int) (*Managed[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Managed[T]{memory: &resource{what: "managed memory"}}
-	m.memory.release = func(ctx context) error {
-		m.Data = nil
-		d.managed -= int64(size)
-		return ctx.free(m.memory.handle)
-	}
-	err = d.acquire(m.memory, func(ctx context) error {
-		address, err := d.allocManaged(ctx, size)
+	m := new(Managed[T])
+	r, err := d.acquire("managed memory", func() (handle, error) {
+		address, err := d.allocManaged(size)
 		if err == nil {
-			m.memory.handle, m.Data = handle(address), unsafe.Slice((*T)(address), length)
+			m.Data = unsafe.Slice((*T)(address), length)
 			clear(m.Data)
 		}
-		return err
+		return handle(address), err
+	}, func(memory handle) error {
+		m.Data = nil
+		d.managed.Add(-int64(size))
+		return d.backend.free(memory)
 	})
 	if err != nil {
 		return nil, err
 	}
+	m.memory = whole[T](r, length)
 	return m, nil
 }
 
-func (d *Device) allocManaged(ctx context, size int) (unsafe.Pointer, error) {
-	manager, ok := ctx.(managingContext)
-	if !ok {
-		return nil, fmt.Errorf("managed memory needs CUDA: %w", errors.ErrUnsupported)
+func (d *Device) allocManaged(size int) (unsafe.Pointer, error) {
+	if d.cuda == nil {
+		return nil, needsCUDA("managed memory")
 	}
-	free, err := manager.freeMemory()
+	d.serial.Lock()
+	defer d.serial.Unlock()
+	free, err := d.cuda.freeMemory()
 	if err != nil {
 		return nil, err
 	}
 	// The driver counts managed pages only while they are on the GPU.
-	if free = min(free, d.info.Memory-d.managed); int64(size) > free {
+	if free = min(free, d.info.Memory-d.managed.Load()); int64(size) > free {
 		return nil, fmt.Errorf("%w: %d bytes of managed memory are asked for, and %d are free", ErrOutOfMemory, size, free)
 	}
-	address, err := manager.allocManaged(size)
+	address, err := d.cuda.allocManaged(size)
 	if err == nil {
-		d.managed += int64(size)
+		d.managed.Add(int64(size))
 	}
 	return address, err
 }
 
-// Free releases what NewManaged allocated. Freeing it again does nothing. Any other memory in Data is left to its
-// owner, and never reaches the driver.
+// Free releases what NewManaged allocated, or gives [ErrBusy] while queued work uses it. Freeing it again does nothing.
+// Any other memory in Data is left to its owner, and never reaches the driver.
 func (m *Managed[T]) Free() error {
-	if m == nil || m.memory == nil {
+	if m == nil {
 		return nil
 	}
-	return m.memory.drop()
+	return m.memory.free()
 }
 
-func (m *Managed[T]) argumentFor(d *Device) (argument, error) {
-	if m == nil || m.memory == nil {
-		return argument{}, errors.New("the memory is not managed, so the GPU cannot reach it")
+func (m *Managed[T]) argument() argument {
+	if m == nil || m.memory.owner == nil {
+		return argument{err: errors.New("the memory is not managed, so the GPU cannot reach it")}
 	}
-	return pointerTo(m.memory.handle, "managed memory"), d.owns(m.memory)
+	return pointerInto(m.memory, "managed memory")
 }
+
+func (*Managed[T]) holds(T) {}

@@ -5,63 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"time"
 	"unsafe"
 )
-
-// Constants from OpenCL 1.2 and NVIDIA's device attribute extension.
-const (
-	clPlatformName                   = 0x0902
-	clDeviceTypeGPU                  = 1 << 2
-	clDeviceGlobalMemSize            = 0x101f
-	clDeviceName                     = 0x102b
-	clDeviceComputeCapabilityMajorNV = 0x4000
-	clDeviceComputeCapabilityMinorNV = 0x4001
-	clQueueProfilingEnable           = 1 << 1
-	clMemReadWrite                   = 1 << 0
-	clProgramBuildLog                = 0x1183
-	clProfilingCommandStart          = 0x1282
-	clProfilingCommandEnd            = 0x1283
-	clBlocking                       = 1
-)
-
-// openCL holds the functions of OpenCL that this package calls. Parameters of type unused take 0, for a null pointer.
-type openCL struct {
-	GetPlatformIDs  func(size uint32, platforms []handle, count *uint32) clStatus                             `c:"clGetPlatformIDs"`
-	GetPlatformInfo func(platform handle, name uint32, size int, value []byte, _ unused) clStatus             `c:"clGetPlatformInfo"`
-	GetDeviceIDs    func(platform handle, kind uint64, size uint32, devices []handle, count *uint32) clStatus `c:"clGetDeviceIDs"`
-	GetDeviceInfo   func(device handle, name uint32, size int, value unsafe.Pointer, _ unused) clStatus       `c:"clGetDeviceInfo"`
-
-	CreateContext      func(_ unused, count uint32, devices *handle, _, _ unused, status *clStatus) handle `c:"clCreateContext"`
-	CreateCommandQueue func(ctx, device handle, properties uint64, status *clStatus) handle                `c:"clCreateCommandQueue"`
-	Finish             func(queue handle) clStatus                                                         `c:"clFinish"`
-
-	CreateProgramWithBinary func(ctx handle, count uint32, devices *handle, sizes *int, binaries **byte,
-		_ unused, status *clStatus) handle `c:"clCreateProgramWithBinary"`
-	BuildProgram        func(program handle, count uint32, devices *handle, options string, _, _ unused) clStatus `c:"clBuildProgram"`
-	GetProgramBuildInfo func(program, device handle, name uint32, size int, value []byte, needed *int) clStatus   `c:"clGetProgramBuildInfo"`
-
-	CreateKernel         func(program handle, name string, status *clStatus) handle        `c:"clCreateKernel"`
-	SetKernelArg         func(kernel handle, index uint32, size int, value *byte) clStatus `c:"clSetKernelArg"`
-	EnqueueNDRangeKernel func(queue, kernel handle, dimensions uint32, _ unused, global, local []int,
-		waits uint32, _ unused, event *handle) clStatus `c:"clEnqueueNDRangeKernel"`
-	WaitForEvents         func(count uint32, events *handle) clStatus                                 `c:"clWaitForEvents"`
-	GetEventProfilingInfo func(event handle, name uint32, size int, value *uint64, _ unused) clStatus `c:"clGetEventProfilingInfo"`
-
-	CreateBuffer       func(ctx handle, flags uint64, size int, _ unused, status *clStatus) handle                                 `c:"clCreateBuffer"`
-	EnqueueFillBuffer  func(queue, buffer handle, pattern *byte, period, offset, size int, waits uint32, _, _ unused) clStatus     `c:"clEnqueueFillBuffer"`
-	EnqueueWriteBuffer func(queue, buffer handle, block uint32, offset, size int, data []byte, waits uint32, _, _ unused) clStatus `c:"clEnqueueWriteBuffer"`
-	EnqueueReadBuffer  func(queue, buffer handle, block uint32, offset, size int, data []byte, waits uint32, _, _ unused) clStatus `c:"clEnqueueReadBuffer"`
-
-	ReleaseContext      func(handle) clStatus `c:"clReleaseContext"`
-	ReleaseCommandQueue func(handle) clStatus `c:"clReleaseCommandQueue"`
-	ReleaseProgram      func(handle) clStatus `c:"clReleaseProgram"`
-	ReleaseKernel       func(handle) clStatus `c:"clReleaseKernel"`
-	ReleaseEvent        func(handle) clStatus `c:"clReleaseEvent"`
-	ReleaseMemObject    func(handle) clStatus `c:"clReleaseMemObject"`
-}
-
-type unused uintptr
 
 // An openCLDriver is NVIDIA's platform.
 type openCLDriver struct {
@@ -135,21 +80,23 @@ func (d *openCLDriver) devices() ([]Info, error) {
 	return infos, nil
 }
 
-// An openCLContext is a context with one in-order queue.
+// An openCLContext is a context with an in-order queue for the calls that wait.
 type openCLContext struct {
 	*openCL
 	device, ctx, queue handle
+	launching          sync.Mutex // a kernel holds its arguments until it is queued
 }
 
-func (d *openCLDriver) open(index int) (context, error) {
+func (d *openCLDriver) open(index int) (backend, error) {
 	c := &openCLContext{openCL: d.openCL, device: d.gpus[index]}
 	var status clStatus
 	if c.ctx = c.CreateContext(0, 1, &c.device, 0, 0, &status); status != 0 {
 		return nil, status.check("opening the GPU")
 	}
-	if c.queue = c.CreateCommandQueue(c.ctx, c.device, clQueueProfilingEnable, &status); status != 0 {
+	var err error
+	if c.queue, err = c.newQueue(); err != nil {
 		c.ReleaseContext(c.ctx)
-		return nil, status.check("making a command queue")
+		return nil, err
 	}
 	return c, nil
 }
@@ -191,48 +138,43 @@ func (c *openCLContext) releaseKernel(kernel handle) error {
 	return c.ReleaseKernel(kernel).check("releasing a kernel")
 }
 
-func (c *openCLContext) launch(kernel handle, config Config, args []argument) (time.Duration, error) {
-	for i, a := range args {
-		if status := c.SetKernelArg(kernel, uint32(i), a.size, unsafe.SliceData(a.data)); status != 0 {
-			return 0, status.check(fmt.Sprintf("argument %d", i+1))
-		}
+// version reads the platform's, which is like "OpenCL 3.0 CUDA 12.8.97".
+func (c *openCLContext) version() (int, error) {
+	const doing = "asking for the driver's version"
+	var platform handle
+	text := make([]byte, 1024)
+	status := deviceInfo(c.openCL, c.device, clDevicePlatform, &platform)
+	if status = cmp.Or(status, c.GetPlatformInfo(platform, clPlatformVersion, len(text), text, 0)); status != 0 {
+		return 0, status.check(doing)
 	}
-	grid, block := config.Grid.extents(), config.Block.extents()
-	global := []int{grid[0] * block[0], grid[1] * block[1], grid[2] * block[2]}
-	var event handle
-	if status := c.EnqueueNDRangeKernel(c.queue, kernel, 3, 0, global, block[:], 0, 0, &event); status != 0 {
-		return 0, status.check(fmt.Sprintf("launching %v blocks of %v threads", grid, block))
+	var major, minor int
+	_, cuda, _ := strings.Cut(fromC(text), "CUDA ")
+	if _, err := fmt.Sscanf(cuda, "%d.%d", &major, &minor); err != nil {
+		return 0, fmt.Errorf("%s: %q names no version of CUDA", doing, fromC(text))
 	}
-	defer c.ReleaseEvent(event)
-	defer flushPrintf()
-	var start, end uint64 // in nanoseconds
+	return 1000*major + 10*minor, nil
+}
+
+func (c *openCLContext) limits() (Limits, error) {
+	var units, warp, registers uint32
+	var l Limits
 	status := cmp.Or(
-		c.WaitForEvents(1, &event),
-		c.GetEventProfilingInfo(event, clProfilingCommandStart, int(unsafe.Sizeof(start)), &start, 0),
-		c.GetEventProfilingInfo(event, clProfilingCommandEnd, int(unsafe.Sizeof(end)), &end, 0))
-	return time.Duration(end - start), status.check("running")
+		deviceInfo(c.openCL, c.device, clDeviceMaxComputeUnits, &units),
+		deviceInfo(c.openCL, c.device, clDeviceWarpSizeNV, &warp),
+		deviceInfo(c.openCL, c.device, clDeviceRegistersPerBlockNV, &registers),
+		deviceInfo(c.openCL, c.device, clDeviceMaxWorkGroupSize, &l.ThreadsPerBlock),
+		deviceInfo(c.openCL, c.device, clDeviceLocalMemSize, &l.SharedPerBlock))
+	l.SMs, l.WarpSize, l.RegistersPerBlock = int(units), int(warp), int(registers)
+	return l, status.check("asking for the GPU's limits")
 }
 
-func (c *openCLContext) alloc(size int) (handle, error) {
-	var status clStatus
-	buffer := c.CreateBuffer(c.ctx, clMemReadWrite, size, 0, &status)
-	if status == 0 { // the driver allocates at the first use, so a shortage may show only here
-		status = cmp.Or(c.EnqueueFillBuffer(c.queue, buffer, new(byte), 1, 0, size, 0, 0, 0), c.Finish(c.queue))
-		if status != 0 {
-			c.ReleaseMemObject(buffer)
-		}
+func (c *openCLContext) usage(kernel handle) (u Usage, err error) {
+	get := func(name uint32, value *int) clStatus {
+		return c.GetKernelWorkGroupInfo(kernel, c.device, name, int(unsafe.Sizeof(*value)), value, 0)
 	}
-	return buffer, status.check(fmt.Sprintf("allocating %d bytes", size))
-}
-
-func (c *openCLContext) free(memory handle) error {
-	return c.ReleaseMemObject(memory).check("freeing memory")
-}
-
-func (c *openCLContext) write(memory handle, data []byte) error {
-	return c.EnqueueWriteBuffer(c.queue, memory, clBlocking, 0, len(data), data, 0, 0, 0).check("copying to the GPU")
-}
-
-func (c *openCLContext) read(memory handle, data []byte) error {
-	return c.EnqueueReadBuffer(c.queue, memory, clBlocking, 0, len(data), data, 0, 0, 0).check("copying from the GPU")
+	err = cmp.Or(
+		get(clKernelPrivateMemSize, &u.Stack),
+		get(clKernelLocalMemSize, &u.Shared),
+		get(clKernelWorkGroupSize, &u.ThreadsPerBlock)).check("asking what a kernel takes")
+	return u, err
 }
