@@ -1,0 +1,52 @@
+// The interface of ptxc's C library. NVIDIA's header of the same name serves equally well.
+#ifndef NVVM_H
+#define NVVM_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum {
+  NVVM_SUCCESS,
+  NVVM_ERROR_OUT_OF_MEMORY,
+  NVVM_ERROR_PROGRAM_CREATION_FAILURE,
+  NVVM_ERROR_IR_VERSION_MISMATCH,
+  NVVM_ERROR_INVALID_INPUT,
+  NVVM_ERROR_INVALID_PROGRAM,
+  NVVM_ERROR_INVALID_IR,
+  NVVM_ERROR_INVALID_OPTION,
+  NVVM_ERROR_NO_MODULE_IN_PROGRAM,
+  NVVM_ERROR_COMPILATION,
+  NVVM_ERROR_CANCELLED
+} nvvmResult;
+
+// A program holds modules, and the PTX and the log of its last compilation.
+typedef struct _nvvmProgram *nvvmProgram;
+
+const char *nvvmGetErrorString(nvvmResult result);
+nvvmResult nvvmVersion(int *major, int *minor);
+nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *debugMinor);
+
+nvvmResult nvvmCreateProgram(nvvmProgram *program);
+nvvmResult nvvmDestroyProgram(nvvmProgram *program);
+
+// These copy the text or bitcode. Of a lazy module, only what the others use is compiled. The name may be null.
+nvvmResult nvvmAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
+nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
+
+nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options);
+nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options);
+
+// The sizes count a final zero byte.
+nvvmResult nvvmGetCompiledResultSize(nvvmProgram program, size_t *size);
+nvvmResult nvvmGetCompiledResult(nvvmProgram program, char *buffer);
+nvvmResult nvvmGetProgramLogSize(nvvmProgram program, size_t *size);
+nvvmResult nvvmGetProgramLog(nvvmProgram program, char *buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,58 @@
+"""Tests of ptxc_numba, which need python/libnvvm.so, and examples/numba on the path."""
+
+import math
+import multiprocessing
+import unittest
+from collections.abc import Callable
+
+import numpy as np
+from lengths import lengths  # which enables ptxc
+from numba import cuda, float32, float64
+
+import ptxc_numba
+
+
+def quotient(a: float, b: float) -> float:
+    return math.sin(a) / b
+
+
+def ptx_of(function: Callable[..., float], **options: bool | str) -> str:
+    return cuda.compile(function, (float32, float32), device=True, cc=(8, 0), **options)[0]
+
+
+def compile_in_child() -> str:
+    try:
+        return ptx_of(quotient)
+    except ptxc_numba.CompileError as error:
+        return str(error)
+
+
+class TestNumba(unittest.TestCase):
+    def test_example_is_compiled_by_ptxc_with_libdevice(self) -> None:
+        ptx, _ = cuda.compile_ptx(lengths.py_func, (float64[:], float64[:]), cc=(8, 0))
+        self.assertRegex(ptx, r"(?s)ptxc.*\.target sm_80.*\.visible \.entry")
+        self.assertNotIn("__nv_hypot", ptx)
+
+    def test_fastmath(self) -> None:
+        self.assertIn("div.rn.f32", ptx_of(quotient))
+        self.assertRegex(ptx_of(quotient, fastmath=True), r"(?s)sin\.approx\.ftz\.f32.*div\.approx\.ftz\.f32")
+
+    def test_lto_ir_is_refused(self) -> None:
+        with self.assertRaisesRegex(ptxc_numba.CompileError, "writes only PTX"):
+            ptx_of(quotient, output="ltoir")
+
+    def test_fork_after_a_kernel_is_an_error(self) -> None:
+        ptx_of(quotient)
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            self.assertIn("forked after loading", pool.apply_async(compile_in_child).get(60))
+
+    def test_one_library_for_a_process(self) -> None:
+        ptxc_numba.enable()
+        with self.assertRaisesRegex(RuntimeError, "already enabled"):
+            ptxc_numba.enable(__file__)
+
+    @unittest.skipUnless(cuda.is_available(), "needs a GPU")
+    def test_launch(self) -> None:
+        xs = cuda.to_device([3.0, 5.0])
+        lengths[256, 32](xs, cuda.to_device([4.0, 12.0]))
+        np.testing.assert_allclose(xs.copy_to_host(), [5, 13])
