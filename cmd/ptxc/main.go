@@ -8,7 +8,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,34 +58,7 @@ func run(args []string) error {
 	case len(command.Operands) == 0 && !command.PrintLayout:
 		return cmdline.UsageError("no input\nhint: name a .ll or .bc file, or - for standard input; -h lists the flags")
 	}
-	return compile(command)
-}
-
-func compile(command *cmdline.Command) error {
-	output, err := files.FindOutput(outputName(command))
-	if err != nil {
-		return err
-	}
-	var heap heapBudget
-	read := func(name string) ([]byte, error) {
-		data, info, err := files.Read(name, heap.expect)
-		if err == nil && output.Replaces(info) {
-			return nil, cmdline.UsageError("the output would overwrite the input %s", files.InputName(name))
-		}
-		return data, err
-	}
-	command.Options.Log = os.Stderr
-	result, err := command.Compile(context.Background(), command.Operands, read)
-	if err != nil {
-		return err
-	}
-	for _, warning := range result.Warnings {
-		os.Stderr.WriteString(warning.Error() + "\n")
-	}
-	if command.Discard {
-		return nil
-	}
-	return output.Write(result.Code)
+	return command.Run(command.Operands, outputName(command), new(heapBudget).expect)
 }
 
 // outputName returns the value of -o, or the default for the first input.

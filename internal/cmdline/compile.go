@@ -3,10 +3,39 @@ package cmdline
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/ptxc/ptxc"
 	"github.com/ptxc/ptxc/internal/files"
 )
+
+// Run compiles the named files into the output, and prints the warnings. It tells expect the size of each file before
+// it reads that.
+func (c *Command) Run(names []string, outputName string, expect func(size int)) error {
+	output, err := files.FindOutput(outputName)
+	if err != nil {
+		return err
+	}
+	read := func(name string) ([]byte, error) {
+		data, info, err := files.Read(name, expect)
+		if err == nil && output.Replaces(info) {
+			return nil, UsageError("the output would overwrite the input %s", files.InputName(name))
+		}
+		return data, err
+	}
+	c.Options.Log = os.Stderr
+	result, err := c.Compile(context.Background(), names, read)
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		os.Stderr.WriteString(warning.Error() + "\n")
+	}
+	if c.Discard {
+		return nil
+	}
+	return output.Write(result.Code)
+}
 
 // Compile does what c asks with the named inputs. It gets the contents of each file from read.
 // For -print-datalayout the result's code is the layout, as a line.

@@ -97,6 +97,12 @@ var AboutFlags = []Flag{
 	{Name: "help", Set: setHelp},
 }
 
+// Alias returns one of the [Compiler]'s flags under another name.
+func Alias(name, original, help string) Flag {
+	flag := find(Compiler, original)
+	return Flag{name, flag.Value, help, flag.Set}
+}
+
 func ignore(*Command, string) error { return nil }
 
 func checkFileName(name string) error {
