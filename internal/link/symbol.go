@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ptxc/ptxc/datalayout"
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -101,8 +102,9 @@ func compatible(layout *datalayout.Layout, chosen, other *ir.Global) bool {
 		return false
 	case s == t || !chosen.IsDefined():
 		return true
-	case isCode(other): // C can declare a function without its parameters
-		return !other.IsDefined() && t.Result() == s.Result() && len(t.Params()) == 0 && t.IsVariadic()
+	case isCode(other):
+		lacksPrototype := t.Result() == s.Result() && len(t.Params()) == 0 && t.IsVariadic()
+		return !other.IsDefined() && (lacksPrototype || analysis.DiffersByVoid(s, t))
 	case other.Linkage() == ir.Common && chosen.Linkage() == ir.Common, !t.IsSized():
 		return true
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/internal/analysis"
+	"github.com/ptxc/ptxc/internal/diag"
 	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
@@ -13,7 +14,9 @@ import (
 
 // Canonicalize puts f in the form that all later passes expect: addresses are byte offsets, every access states its
 // alignment, a slot of fixed size has a count of one, and no cast is to its operand's own type.
+// A call that differs from its callee only in whether there is a result takes the callee's type.
 func Canonicalize(w *pass.Worker, f *ir.Body) {
+	var mistyped []ir.Value
 	for v := range f.AllInstrs() {
 		switch op := f.Op(v); {
 		case op == ir.OpGEP:
@@ -26,9 +29,38 @@ func Canonicalize(w *pass.Worker, f *ir.Body) {
 			if x := f.Arg(v, 0); f.Type(x) == f.Type(v) {
 				f.Replace(v, x)
 			}
+		case op == ir.OpCall:
+			if callee := f.Callee(v); callee != nil && analysis.DiffersByVoid(f.Site(v).Type, callee.Type()) {
+				mistyped = append(mistyped, v)
+			}
 		}
 	}
+	retypeCalls(w, f, mistyped)
 	gatherSlots(f)
+}
+
+// retypeCalls gives calls the types of their callees. PTX would otherwise have to make them through a pointer.
+func retypeCalls(w *pass.Worker, f *ir.Body, calls []ir.Value) {
+	if len(calls) == 0 {
+		return
+	}
+	used := make([]bool, f.NumValues())
+	for v := range f.AllInstrs() {
+		for _, arg := range f.Args(v) {
+			used[arg] = true
+		}
+	}
+	for _, v := range calls {
+		callee, site := f.Callee(v), *f.Site(v)
+		site.Type, site.Result = callee.Type(), ir.Param{}
+		f.Before(v).Call(ir.OpCall, &site, slices.Clone(f.Args(v))...)
+		if used[v] {
+			w.Warn(diag.AtValue(f, v, "@%s returns nothing, so the result of this call is undefined", callee.Name()))
+			f.Replace(v, f.Undef(f.Type(v)))
+		} else {
+			f.Remove(v)
+		}
+	}
 }
 
 // gatherSlots moves the slots of fixed size to the top of the entry block. Further down, a split of that block would
