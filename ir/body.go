@@ -244,6 +244,20 @@ func (f *Body) Resolve(v Value) Value {
 	return v
 }
 
+// ResolveAll makes every operand name what now stands for it, after which [Body.Args] has nothing to check.
+// A value that was replaced before must not become an operand afterwards.
+func (f *Body) ResolveAll() {
+	if !f.forwards {
+		return
+	}
+	for i, arg := range f.args { // which also holds leftovers, some of them from other bodies
+		if int(arg) < len(f.nodes) && f.nodes[arg].op == opForward {
+			f.args[i] = f.follow(arg)
+		}
+	}
+	f.forwards = false
+}
+
 func (f *Body) follow(v Value) Value {
 	end := v
 	for f.nodes[end].op == opForward {

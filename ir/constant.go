@@ -179,9 +179,11 @@ func (f *Body) Uint(v Value) (uint64, bool) {
 
 // Int is like Uint, but sign-extends.
 func (f *Body) Int(v Value) (int64, bool) {
-	bits, ok := f.Uint(v)
-	spare := uint(64-f.nodes[v].typ.Bits()) & 63
-	return int64(bits<<spare) >> spare, ok
+	if n := &f.nodes[v]; n.op == OpConst && n.typ.Bits() <= 64 {
+		spare := uint(-n.typ.Bits()) & 63
+		return int64(n.imm<<spare) >> spare, true
+	}
+	return 0, false
 }
 
 // Big returns the bits of an OpConst of any width, as a new unsigned number.

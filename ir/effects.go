@@ -14,10 +14,17 @@ const (
 // Effects returns the effects of v. An instruction without any may still be undefined for some operands, as a
 // division or a call is, and allocas and phis are bound to their place.
 func (f *Body) Effects(v Value) Effects {
+	if f.nodes[v].op < OpLoad { // the usual case, which is small enough to be inlined
+		return 0
+	}
+	return f.effects(v)
+}
+
+func (f *Body) effects(v Value) Effects {
 	switch op := f.Op(v); {
 	case op.IsTerminator():
 		return Stays
-	case op < OpLoad || op > OpAsm:
+	case op > OpAsm:
 		return 0
 	case op.HasSite():
 		return callEffects(f.CallAttrs(v))

@@ -9,41 +9,56 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-type liveValues struct {
-	live    []bool
-	pending []ir.Value
+// A liveness is what the search for dead code knows of a value.
+type liveness uint8
+
+const (
+	unseen   liveness = iota
+	doubtful          // the walk has passed it, and had met no live user
+	live
+)
+
+type sweeper struct {
+	states  []liveness // by Value
+	passed  []ir.Value // those that were doubtful
+	revived []ir.Value // doubtful values that have proved live, whose operands are still to be marked
 }
 
 // RemoveDead removes the instructions that no effect depends on, cycles of phis among them.
+// It walks backwards, and so meets most users ahead of their operands.
 func RemoveDead(w *pass.Worker, f *ir.Body) {
-	s := pass.State[liveValues](w)
-	s.live = dense.Reset(s.live, f.NumValues())
-	for v := range f.AllInstrs() {
-		if f.Effects(v)&ir.Stays != 0 && !s.live[v] {
-			s.mark(f, v)
+	s := pass.State[sweeper](w)
+	s.states = dense.Reset(s.states, f.NumValues())
+	for b := ir.Block(f.NumBlocks() - 1); b >= ir.Entry; b-- {
+		for v := f.Last(b); v != ir.None; v = f.Prev(v) {
+			if s.states[v] == live || f.Effects(v)&ir.Stays != 0 {
+				s.states[v] = live
+				s.markLive(f.Args(v)...)
+			} else {
+				s.states[v], s.passed = doubtful, append(s.passed, v)
+			}
 		}
 	}
 	if w.Level == 0 { // a debugger can then read every variable
 		for address := range analysis.VariableAddresses(f) {
-			s.mark(f, address)
+			s.markLive(address)
 		}
 	}
-	for v := range f.AllInstrs() {
-		if !s.live[v] {
+	for len(s.revived) > 0 {
+		s.markLive(f.Args(dense.Pop(&s.revived))...)
+	}
+	for len(s.passed) > 0 {
+		if v := dense.Pop(&s.passed); s.states[v] != live {
 			f.Remove(v)
 		}
 	}
 }
 
-func (s *liveValues) mark(f *ir.Body, root ir.Value) {
-	s.live[root] = true
-	s.pending = append(s.pending, root)
-	for len(s.pending) > 0 {
-		for _, arg := range f.Args(dense.Pop(&s.pending)) {
-			if !s.live[arg] {
-				s.live[arg] = true
-				s.pending = append(s.pending, arg)
-			}
+func (s *sweeper) markLive(values ...ir.Value) {
+	for _, v := range values {
+		if s.states[v] == doubtful {
+			s.revived = append(s.revived, v)
 		}
+		s.states[v] = live
 	}
 }

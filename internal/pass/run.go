@@ -108,6 +108,7 @@ func (w *Worker) runPass(p *Pass, f *ir.Body) (changed bool) {
 	} else {
 		p.Func(w, f)
 	}
+	f.ResolveAll()
 	if w.Timed != nil {
 		w.Timed(p.Name, time.Since(start))
 	}

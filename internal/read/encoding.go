@@ -9,6 +9,7 @@ import (
 
 // decode returns the text without a byte-order mark, and in UTF-8 if the mark says UTF-16.
 func decode(data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return unsafe.String(unsafe.SliceData(text), len(text)), err
+	// Unlike transform.Bytes, this makes no copy of a text that stays as it is.
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
+	return text, err
 }

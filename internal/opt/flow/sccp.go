@@ -16,7 +16,6 @@ const varying = ^ir.Value(0)
 type sccp struct {
 	f      *ir.Body
 	folder fold.Folder
-	users  *analysis.Users
 
 	state   []ir.Value // by Value; for a private slot, the state of all that is stored in it
 	private []bool     // by Value: a slot that is only loaded and stored as a whole
@@ -26,6 +25,15 @@ type sccp struct {
 	pending []ir.Value
 	fresh   []ir.Block // reached, but not yet visited
 	args    []ir.Value
+
+	// Most values vary from the start, so it is noted only of the others who uses them.
+	lastUse []int32 // by Value: an index into uses, or 0
+	uses    []use   // after an empty one
+}
+
+type use struct {
+	user    ir.Value
+	earlier int32
 }
 
 const anyExit = ^ir.Block(0)
@@ -37,7 +45,8 @@ func SCCP(w *pass.Worker, f *ir.Body) {
 		return
 	}
 	p := pass.State[sccp](w)
-	p.f, p.folder, p.users = f, fold.New(w.Layout, f), w.Users(f)
+	p.f, p.folder = f, fold.New(w.Layout, f)
+	p.findPrivateSlots()
 	p.solve()
 	pruned := false
 	for v := range f.AllInstrs() {
@@ -60,17 +69,17 @@ func SCCP(w *pass.Worker, f *ir.Body) {
 
 func (p *sccp) solve() {
 	f, n := p.f, p.f.NumValues()
-	p.state, p.private, p.queued = dense.Reset(p.state, n), dense.Reset(p.private, n), dense.Reset(p.queued, n)
+	p.state, p.queued = dense.Reset(p.state, n), dense.Reset(p.queued, n)
+	p.lastUse, p.uses = dense.Reset(p.lastUse, n), append(p.uses[:0], use{})
 	p.reached, p.exit = dense.Reset(p.reached, f.NumBlocks()), dense.Reset(p.exit, f.NumBlocks())
-	for v := range f.Instrs(ir.Entry) {
-		p.private[v] = f.Op(v) == ir.OpAlloca && p.isPrivate(v)
-	}
 	p.reached[ir.Entry], p.fresh = true, append(p.fresh, ir.Entry)
 	// New blocks go first, so that a wide phi is visited once for many of its edges.
 	for len(p.fresh)+len(p.pending) > 0 {
 		if len(p.fresh) > 0 {
 			for v := range f.Instrs(dense.Pop(&p.fresh)) {
-				p.visit(v)
+				if p.visit(v); p.state[v] != varying {
+					p.noteUses(v)
+				}
 			}
 			continue
 		}
@@ -80,20 +89,42 @@ func (p *sccp) solve() {
 	}
 }
 
-func (p *sccp) isPrivate(slot ir.Value) bool {
-	f := p.f
-	for _, user := range p.users.Of(slot) {
-		accessed := user
-		if f.Op(user) == ir.OpStore {
-			accessed = f.Arg(user, 1)
-		} else if f.Op(user) != ir.OpLoad {
-			return false
-		}
-		if accessed == slot || f.Type(accessed) != f.ElemType(slot) || !f.IsPlain(user) {
-			return false
+func (p *sccp) findPrivateSlots() {
+	f, found := p.f, false
+	p.private = dense.Reset(p.private, f.NumValues())
+	for v := range f.Instrs(ir.Entry) {
+		if f.Op(v) == ir.OpAlloca {
+			p.private[v], found = true, true
 		}
 	}
-	return true
+	if !found {
+		return
+	}
+	for v := range f.AllInstrs() {
+		for _, arg := range f.Args(v) {
+			if p.private[arg] && !accessesWhole(f, v, arg) {
+				p.private[arg] = false
+			}
+		}
+	}
+}
+
+func accessesWhole(f *ir.Body, v, slot ir.Value) bool {
+	if f.Op(v) != ir.OpLoad && f.Op(v) != ir.OpStore {
+		return false
+	}
+	accessed := analysis.AccessedValue(f, v)
+	return accessed != slot && f.Type(accessed) == f.ElemType(slot) && f.IsPlain(v)
+}
+
+// noteUses has v visited again whenever the state of one of its operands changes.
+func (p *sccp) noteUses(v ir.Value) {
+	for _, arg := range p.f.Args(v) {
+		if p.f.BlockOf(arg) != ir.NoBlock && p.state[arg] != varying {
+			p.uses = append(p.uses, use{v, p.lastUse[arg]})
+			p.lastUse[arg] = int32(len(p.uses) - 1)
+		}
+	}
 }
 
 func (p *sccp) stateOf(v ir.Value) ir.Value {
@@ -171,13 +202,13 @@ func (p *sccp) meet(v, state ir.Value) {
 	default:
 		p.state[v] = varying
 	}
-	for _, user := range p.users.Of(v) {
-		p.revisit(user)
+	for i := p.lastUse[v]; i != 0; i = p.uses[i].earlier {
+		p.revisit(p.uses[i].user)
 	}
 }
 
 func (p *sccp) revisit(v ir.Value) {
-	if p.reached[p.f.BlockOf(v)] && !p.queued[v] && p.state[v] != varying {
+	if !p.queued[v] && p.state[v] != varying {
 		p.queued[v], p.pending = true, append(p.pending, v)
 	}
 }
