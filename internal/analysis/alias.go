@@ -97,7 +97,7 @@ func (a *Alias) Objects(ptr ir.Value) []ir.Value { return a.facts(ptr).objects.A
 // Distance returns how many bytes to lies after from, if that is a constant.
 func (a *Alias) Distance(from, to ir.Value) (int64, bool) {
 	p, q := a.facts(from), a.facts(to)
-	return p.wrap(q.Offset - p.Offset), p.Sum == q.Sum
+	return p.wrap(q.Offset - p.Offset), p.Equals(&q.Sum)
 }
 
 // Location returns what a load, a store or an atomic operation accesses, or what a memcpy, memmove or memset writes.
@@ -127,7 +127,7 @@ func (a *Alias) MayOverlap(x, y Location) bool {
 	p, q := a.facts(x.Ptr), a.facts(y.Ptr)
 	if p.Base == q.Base && x.Size < 1<<(p.bits-2) && y.Size < 1<<(p.bits-2) {
 		distance := p.wrap(q.Offset - p.Offset)
-		if p.Sum == q.Sum {
+		if p.Equals(&q.Sum) {
 			return distance < int64(x.Size) && -distance < int64(y.Size)
 		}
 		// Such as different fields of two elements of an array.

@@ -156,7 +156,6 @@ type Alignments struct {
 	f      *ir.Body
 	layout *datalayout.Layout
 	cache  *Cache
-	facts  Facts
 	walked bool
 }
 
@@ -173,8 +172,8 @@ func (a *Alignments) Of(ptr ir.Value, have uint64) Congruence {
 		return congruence(1, 0)
 	}
 	if !a.walked {
-		a.facts.LearnAll(a.f, a.layout, a.cache.CFG(a.f))
+		a.cache.Facts.LearnAll(a.f, a.layout, a.cache.CFG(a.f))
 		a.walked = true
 	}
-	return a.facts.Address(ptr)
+	return a.cache.Facts.Address(ptr)
 }

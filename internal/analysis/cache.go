@@ -13,6 +13,9 @@ import (
 // What it returns is a snapshot, which a pass may keep while it edits, until the next request for that analysis.
 // A request for control flow looks at every edge, so it does not belong in a loop.
 type Cache struct {
+	// Facts is only storage, as each pass learns them while it goes. It is large, so they all use the same.
+	Facts Facts
+
 	flowOf    *ir.Body
 	numBlocks int
 	edges     []ir.Block // for each block of the CFG's order, its number of successors and then those

@@ -50,6 +50,9 @@ func (t Term) Without(i int) Term {
 }
 
 func (t Term) times(u *Term) (product Term, ok bool) {
+	if t.Factors[0] == 0 {
+		return Term{t.Scale * u.Scale, u.Factors}, true
+	}
 	n, m := t.Degree(), u.Degree()
 	if n+m > maxDegree {
 		return t, false
@@ -58,6 +61,16 @@ func (t Term) times(u *Term) (product Term, ok bool) {
 	copy(t.Factors[n:], u.Factors[:m])
 	slices.SortFunc(t.Factors[:n+m], func(a, b Atom) int { return cmp.Compare(b, a) })
 	return t, true
+}
+
+// precedes reports whether t comes ahead of u in a sum.
+func (t *Term) precedes(u *Term) bool {
+	for i, atom := range &t.Factors {
+		if atom != u.Factors[i] {
+			return atom > u.Factors[i]
+		}
+	}
+	return false
 }
 
 // A Polynomial is an integer or a pointer, taken apart as a sum of terms and a constant. Its arithmetic wraps at
@@ -98,6 +111,11 @@ func (s *Sum) Atoms(yield func(Atom) bool) {
 	}
 }
 
+// Equals is ==, but does not look at the room for further terms.
+func (s *Sum) Equals(other *Sum) bool {
+	return s.Base == other.Base && slices.Equal(s.Terms(), other.Terms())
+}
+
 // Hash returns a number that is the same for equal sums.
 func (s *Sum) Hash() uint32 { return s.hashWith(0) }
 
@@ -122,7 +140,7 @@ func (p *Polynomial) Add(t Term) bool {
 		return true
 	}
 	i, n := 0, int(p.count)
-	for i < n && slices.Compare(p.terms[i].Factors[:], t.Factors[:]) > 0 {
+	for i < n && p.terms[i].precedes(&t) {
 		i++
 	}
 	if i < n && p.terms[i].Factors == t.Factors {
@@ -137,7 +155,9 @@ func (p *Polynomial) Add(t Term) bool {
 	if n == maxTerms {
 		return false
 	}
-	copy(p.terms[i+1:], p.terms[i:n])
+	for ; n > i; n-- {
+		p.terms[n] = p.terms[n-1]
+	}
 	p.terms[i] = t
 	p.count++
 	return true

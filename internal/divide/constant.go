@@ -9,7 +9,6 @@ import (
 )
 
 type constantDivider struct {
-	facts analysis.Facts
 	found []candidate
 }
 
@@ -30,11 +29,11 @@ func ByConstants(w *pass.Worker, f *ir.Body) {
 	d := pass.State[constantDivider](w)
 	d.found = d.found[:0]
 	cfg := w.CFG(f)
-	d.facts.Reset(f)
+	w.Facts.Reset(f)
 	for _, b := range cfg.Dominated(ir.Entry) {
 		for v := range f.Instrs(b) {
-			if d.facts.Learn(v); isNarrow(f, v) {
-				d.found = append(d.found, candidate{v, d.facts.Of(f.Arg(v, 0))})
+			if w.Facts.Learn(v); isNarrow(f, v) {
+				d.found = append(d.found, candidate{v, w.Facts.Of(f.Arg(v, 0))})
 			}
 		}
 	}

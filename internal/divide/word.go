@@ -28,6 +28,7 @@ func Words(w *pass.Worker, f *ir.Body) {
 		d.estimates = cost.Estimate(w, f)
 	}
 	d.reciprocals, d.found = d.reciprocals[:0], d.found[:0]
+	d.facts = &w.Facts
 	d.facts.Reset(f)
 	for _, b := range d.cfg.Order() {
 		for v := range f.Instrs(b) {
@@ -55,7 +56,7 @@ type wordDivider struct {
 	cfg         *ir.CFG
 	loops       *analysis.Loops
 	estimates   *cost.Estimates // if there are loops
-	facts       analysis.Facts
+	facts       *analysis.Facts
 	found       []wordDivision
 	reciprocals []wordReciprocal
 	latest      []int32 // by Value: the place of a divisor's reciprocal in reciprocals, plus one

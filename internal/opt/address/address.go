@@ -164,7 +164,7 @@ func (r *reducer) rewrite(i int) {
 
 func (r *reducer) slotOf(sum *analysis.Sum) *int32 {
 	for i := sum.Hash(); ; i++ {
-		if slot := &r.bySum[int(i)&(len(r.bySum)-1)]; *slot == 0 || r.accesses[*slot-1].address.Sum == *sum {
+		if slot := &r.bySum[int(i)&(len(r.bySum)-1)]; *slot == 0 || r.accesses[*slot-1].address.Equals(sum) {
 			return slot
 		}
 	}

@@ -84,11 +84,11 @@ func (e *expander) holding(p *analysis.Polynomial, loop *analysis.Loop) int {
 }
 
 // partition returns the terms of p that pass the test, and the others. The constant goes with the first.
-func partition(p *analysis.Polynomial, test func(*analysis.Term) bool) (passed, others analysis.Polynomial) {
+func partition(p *analysis.Polynomial, test func(analysis.Term) bool) (passed, others analysis.Polynomial) {
 	passed, others = p.Zero(), p.Zero()
 	passed.Offset = p.Offset
-	for i, t := range p.Terms() {
-		if test(&p.Terms()[i]) {
+	for _, t := range p.Terms() {
+		if test(t) {
 			passed.Add(t)
 		} else {
 			others.Add(t)
@@ -98,7 +98,7 @@ func partition(p *analysis.Polynomial, test func(*analysis.Term) bool) (passed, 
 }
 
 func (e *expander) invariantPart(p *analysis.Polynomial, loop *analysis.Loop) (fixed, varying analysis.Polynomial) {
-	return partition(p, func(t *analysis.Term) bool {
+	return partition(p, func(t analysis.Term) bool {
 		return loop != nil && !slices.ContainsFunc(t.Factors[:], func(atom analysis.Atom) bool {
 			return !e.evolution.IsInvariant(loop, atom.Value())
 		})
@@ -112,7 +112,7 @@ func (e *expander) isWord(atom analysis.Atom) bool {
 }
 
 // isWordProduct reports whether one instruction can add t to a double word: it multiplies two words.
-func (e *expander) isWordProduct(t *analysis.Term) bool {
+func (e *expander) isWordProduct(t analysis.Term) bool {
 	x, y := t.Factors[0], t.Factors[1]
 	if y == 0 {
 		return e.isWord(x) && t.Scale == int64(int32(t.Scale)) && (t.Scale > 0 || x.Extend() == ir.OpSExt)
@@ -145,7 +145,7 @@ func (e *expander) addTo(ptr ir.Value, p *analysis.Polynomial, at site) (sum ir.
 	case isZero(&fixed):
 	case at.loop != nil && e.evolution.IsInvariant(at.loop, ptr):
 		ptr, total = e.hoistedPointer(ptr, fixed, at)
-	case len(fixed.Terms()) == 1 && e.isWordProduct(&fixed.Terms()[0]) && varying.Add(fixed.Terms()[0]):
+	case len(fixed.Terms()) == 1 && e.isWordProduct(fixed.Terms()[0]) && varying.Add(fixed.Terms()[0]):
 		if fixed.Offset != 0 {
 			ptr = e.op(at, ir.OpPtrAdd, ptr, e.constant(p, fixed.Offset))
 		}

@@ -43,11 +43,13 @@ func (s *slotFinder) find(w *pass.Worker, loops *forest) []bool {
 	}
 	s.findDynamic()
 	total := s.surveyAccesses(w.Alias(f))
-	estimates := cost.Estimate(w, f)
 	for _, access := range s.indexed {
 		use, size := s.slots[access.slot], w.Layout.Size(f.ElemType(access.slot))
-		isCheap := estimates.Pressure(nil)+cost.RegistersFor(size)+cost.ReservedRegisters <= cost.FreeRegisters
-		if !use.stuck && size <= cost.RegisterBytes && (isCheap || use.work*cost.HotSlotShare >= total) {
+		if use.stuck || size > cost.RegisterBytes {
+			continue
+		}
+		isCheap := cost.Estimate(w, f).Pressure(nil)+cost.RegistersFor(size)+cost.ReservedRegisters <= cost.FreeRegisters
+		if isCheap || use.work*cost.HotSlotShare >= total {
 			s.pins[access.loop.Index] = true
 		}
 	}

@@ -18,7 +18,7 @@ import (
 //	%y = load i32, ptr %p                %y is %x
 func GVN(w *pass.Worker, f *ir.Body) bool {
 	n := pass.State[gvn](w)
-	n.f, n.cfg, n.changed = f, w.CFG(f), false
+	n.f, n.cfg, n.values, n.changed = f, w.CFG(f), pass.State[valueTable](w), false
 	n.values.reset(f, n.cfg, math.MaxInt32, w.Loops(f))
 	n.accesses.reset(w, f, n.cfg)
 	n.decided = dense.Reset(n.decided, f.NumValues())
@@ -34,7 +34,7 @@ func GVN(w *pass.Worker, f *ir.Body) bool {
 type gvn struct {
 	f        *ir.Body
 	cfg      *ir.CFG
-	values   valueTable
+	values   *valueTable
 	accesses accessTable
 	decided  [][2]ir.Block // by Value: a block below which the condition is true, and one below which it is false
 	changed  bool

@@ -18,7 +18,7 @@ type simplifier struct {
 	cfg    *ir.CFG
 	b      ir.Builder // ahead of the instruction at hand
 	folder fold.Folder
-	facts  analysis.Facts
+	facts  *analysis.Facts
 	legal  bool // the function is lowered, and must stay so
 
 	uses     []int32 // by Value; it guides choices, but no rule is right only because of it
@@ -38,6 +38,7 @@ func RunLegal(w *pass.Worker, f *ir.Body) { pass.State[simplifier](w).run(w, f, 
 
 func (s *simplifier) run(w *pass.Worker, f *ir.Body, legal bool) {
 	s.w, s.f, s.folder, s.legal = w, f, fold.New(w.Layout, f), legal
+	s.facts = &w.Facts
 	s.facts.Reset(f)
 	s.facts.TrackPointers(w.Layout)
 	s.countUses()

@@ -99,7 +99,7 @@ func (s *splitter) findIndexedExtents() (plans []fieldSplit) {
 		}
 		if plans == nil {
 			plans = make([]fieldSplit, len(s.slots))
-			s.ranges.LearnAll(f, s.w.Layout, s.cfg)
+			s.w.Facts.LearnAll(f, s.w.Layout, s.cfg)
 		}
 		first, last := s.offsetRange(f.Arg(v, 0))
 		reach, plan := s.extentAt(v, first, last), &plans[ref.slot]
@@ -122,7 +122,7 @@ func (s *splitter) offsetRange(ptr ir.Value) (first, last int64) {
 		if f.Op(ptr) != ir.OpPtrAdd {
 			continue
 		}
-		step := s.ranges.Of(f.Arg(ptr, 1))
+		step := s.w.Facts.Of(f.Arg(ptr, 1))
 		if f.Flags(ptr).Has(ir.InBounds) { // both ends are in the slot
 			step.Min, step.Max = max(step.Min, -slot.size), min(step.Max, slot.size)
 		}

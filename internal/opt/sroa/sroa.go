@@ -33,7 +33,6 @@ type splitter struct {
 	cuts   []int64
 	pieces []piece
 	parts  []ir.Value
-	ranges analysis.Facts
 }
 
 // A stackSlot is an alloca of fixed size, or a byval parameter, with a summary of its uses.

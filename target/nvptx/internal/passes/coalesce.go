@@ -49,10 +49,8 @@ func (c *coalescer) run(f *ptx.Func) []ptx.Reg {
 	for r := range c.parent {
 		c.parent[r] = ptx.Reg(r)
 	}
-	slices.SortStableFunc(c.pairs, func(a,
-		b pair) int {
-		return cmp.Compare(b.loopDepth, a.loopDepth)
-	}) // the hottest first
+	hottestFirst := func(a, b pair) int { return cmp.Compare(b.loopDepth, a.loopDepth) }
+	slices.SortStableFunc(c.pairs, hottestFirst)
 	for _, p := range c.pairs {
 		if c.budget >= 0 {
 			c.join(c.find(p.to), c.find(p.from))

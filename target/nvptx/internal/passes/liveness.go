@@ -192,7 +192,9 @@ func (l *liveness) findRange(live *liveRange) {
 				b.lastDef.value = l.sources[m.source]
 			}
 		}
-		liveUntil(m.block, m.time+1)
+		if next := l.mentions[m.next]; m.next == 0 || next.block != m.block || next.source != isUse { // else that covers it
+			liveUntil(m.block, m.time+1)
+		}
 	}
 	if l.budget < 0 && len(l.stack) > 0 { // take it to be live throughout
 		l.stack = l.stack[:0]
