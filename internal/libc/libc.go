@@ -26,7 +26,7 @@ func Supply(u *pass.Unit, libs []*ir.Module) {
 			continue
 		}
 		if row, t := findMaths(g.Name()); row != nil && g.Type() == row.prototype(t) {
-			supplyMaths(u, libs, g, row)
+			supplyMaths(u, libs, g, row, t)
 		} else if slices.Contains(stringFunctions[:], g.Name()) {
 			supplyString(u, g)
 		}
@@ -47,14 +47,13 @@ func WarnOfMissing(u *pass.Unit) {
 	}
 }
 
-func supplyMaths(u *pass.Unit, libs []*ir.Module, g *ir.Global, row *maths) {
+func supplyMaths(u *pass.Unit, libs []*ir.Module, g *ir.Global, row *maths, t ir.Type) {
 	for _, lib := range libs {
-		if theirs := lib.Lookup("__nv_" + g.Name()); theirs != nil && theirs.IsDefined() && theirs.Type() == g.Type() {
+		if theirs := lib.Lookup(row.libdeviceName(t)); theirs != nil && theirs.IsDefined() && theirs.Type() == g.Type() {
 			forward(g, link.Import(u, lib, theirs.Name()))
 			return
 		}
 	}
-	t := g.Type().Result()
 	switch {
 	case row.op != 0:
 		define(g, func(b ir.Builder, args []ir.Value) ir.Value { return b.Op(row.op, t, 0, args...) })

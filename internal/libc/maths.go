@@ -7,10 +7,10 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// A maths is a function of math.h on double, and its twin on float, whose name ends in f.
+// A maths is a function of math.h on double, and its twins on float and long double, whose names end in f and l.
 type maths struct {
 	name      string
-	signature string // the result and then the parameters: F for the float type, i for int, l for long, p for a pointer
+	signature string // the result and the parameters: F for the float type, and d, i, l, p for double, int, long, pointer
 
 	// What computes it without libdevice, if anything.
 	op        ir.Op
@@ -43,7 +43,11 @@ var mathsTable = [...]maths{
 	{name: "floor", signature: "FF", op: ir.OpFloor},
 	{name: "fma", signature: "FFFF", op: ir.OpFMA},
 	{name: "fmax", signature: "FFF", op: ir.OpMaxNum},
+	{name: "fmaximum", signature: "FFF", op: ir.OpMaximum},
+	{name: "fmaximum_num", signature: "FFF", op: ir.OpMaximumNum},
 	{name: "fmin", signature: "FFF", op: ir.OpMinNum},
+	{name: "fminimum", signature: "FFF", op: ir.OpMinimum},
+	{name: "fminimum_num", signature: "FFF", op: ir.OpMinimumNum},
 	{name: "fmod", signature: "FFF", op: ir.OpFRem},
 	{name: "frexp", signature: "FFp"},
 	{name: "hypot", signature: "FFF"},
@@ -66,12 +70,14 @@ var mathsTable = [...]maths{
 	{name: "nan", signature: "Fp"},
 	{name: "nearbyint", signature: "FF", op: ir.OpRint},
 	{name: "nextafter", signature: "FFF"},
+	{name: "nexttoward", signature: "FFd"},
 	{name: "pow", signature: "FFF", intrinsic: "pow"},
 	{name: "remainder", signature: "FFF"},
 	{name: "remquo", signature: "FFFp"},
 	{name: "rint", signature: "FF", op: ir.OpRint},
 	{name: "round", signature: "FF", op: ir.OpRound},
 	{name: "roundeven", signature: "FF", op: ir.OpRint},
+	{name: "rsqrt", signature: "FF"},
 	{name: "scalbln", signature: "FFl"},
 	{name: "scalbn", signature: "FFi", intrinsic: "ldexp"},
 	{name: "sin", signature: "FF", intrinsic: "sin"},
@@ -88,21 +94,36 @@ var mathsTable = [...]maths{
 	{name: "yn", signature: "FiF"},
 }
 
+// variants gives the float type for each ending of a name. On a GPU, long double is double.
+var variants = [...]struct {
+	suffix string
+	float  ir.Type
+}{{"", ir.Double}, {"f", ir.Float}, {"l", ir.Double}}
+
 // findMaths returns the row for a function, or nil, and the float type that the name stands for.
 func findMaths(name string) (*maths, ir.Type) {
-	for _, t := range [...]ir.Type{ir.Double, ir.Float} {
-		byName := func(row maths, name string) int { return strings.Compare(row.name, name) }
-		if i, found := slices.BinarySearchFunc(mathsTable[:], name, byName); found {
-			return &mathsTable[i], t
+	byName := func(row maths, name string) int { return strings.Compare(row.name, name) }
+	for _, variant := range variants {
+		if stem, ok := strings.CutSuffix(name, variant.suffix); ok {
+			if i, found := slices.BinarySearchFunc(mathsTable[:], stem, byName); found {
+				return &mathsTable[i], variant.float
+			}
 		}
-		name = strings.TrimSuffix(name, "f")
 	}
 	return nil, ir.Void
 }
 
+// libdeviceName returns what libdevice calls the function on a float type.
+func (row *maths) libdeviceName(float ir.Type) string {
+	if float == ir.Float {
+		return "__nv_" + row.name + "f"
+	}
+	return "__nv_" + row.name
+}
+
 func (row *maths) prototype(float ir.Type) ir.Type {
-	const letters = "Filp-"
-	meanings := [len(letters)]ir.Type{float, ir.I32, ir.I64, ir.Ptr, ir.Void}
+	const letters = "Fdilp-"
+	meanings := [len(letters)]ir.Type{float, ir.Double, ir.I32, ir.I64, ir.Ptr, ir.Void}
 	var types []ir.Type
 	for _, letter := range row.signature {
 		types = append(types, meanings[strings.IndexRune(letters, letter)])
