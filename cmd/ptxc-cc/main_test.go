@@ -220,11 +220,26 @@ func TestRelocatableCodeAndSavedFiles(t *testing.T) {
 }
 
 func TestDebugInformation(t *testing.T) {
-	p := newProject(t, simple)
-	if out := p.expect(p.launched(printPTX("-O2 -g -v")...), 0, ".loc", `k.cu"`); strings.Contains(out, `"-g"`) {
-		t.Errorf("optimised code is to have only lines:\n%s", out)
+	p := newProject(t, "KERNEL k(int *p) { int twice = *p * 2; p[1] = twice; }")
+	p.needAssembler()
+	for flags, wantDebug := range map[string]bool{"-O2 -g": false, "-O0 -g": true, "-O2 -g --cuda-noopt-device-debug": true} {
+		ptx := p.expect(p.launched(printPTX(flags)...), 0, ours, ".loc", `k.cu"`)
+		if strings.Contains(ptx, ".target sm_80, debug") != wantDebug {
+			t.Errorf("with %s, want the target debug to be %v:\n%s", flags, wantDebug, ptx)
+		}
+		p.expect(p.launched(cuda("--cuda-device-only -c -o k.cubin k.cu "+flags)...), 0)
+		if strings.Contains(p.read("k.cubin"), "twice") != wantDebug {
+			t.Errorf("with %s, want the machine code to describe the variable: %v", flags, wantDebug)
+		}
 	}
-	p.expect(p.launched(printPTX("-O0 -g -v")...), 0, ".loc", `"-g"`)
+}
+
+func TestOpenMP(t *testing.T) {
+	p := newProject(t, "")
+	p.write("k.c", "void f(int *p) {\n#pragma omp target map(p[0:1])\n++*p;\n}\n")
+	words := clang + " -xc -O2 -fopenmp --offload-arch=sm_80 --cuda-feature=+ptx80 -nogpulib -nogpuinc k.c "
+	p.expect(p.launched(strings.Fields(words+"--offload-device-only -S -o -")...), 0, ours, ".entry __omp_offloading_")
+	p.expect(p.launched(strings.Fields(words+"-c -fopenmp-target-jit")...), 1, "LLVM would compile the device code")
 }
 
 func TestPassesThrough(t *testing.T) {
