@@ -91,7 +91,12 @@ func floatArithmetic(s *spelling) *form {
 func divisionOrRoot(s *spelling, t scalar, end finish, mode rounding, isRounded bool) *form {
 	precision := s.oneOf("approx", "full")
 	s.require(isRounded == (precision == "") && t.bits >= 32 && t.lanes == 1)
-	read, round := t.format.reader(end.flushes), func(r unrounded) uint64 { return end.apply(t.format.round(r, mode)) }
+	read, round := t.format.reader(end.flushes), func(r unrounded) uint64 {
+		if end.flushes && math.Abs(r.nearest) < t.format.decode(1<<t.format.fraction) { // even if it would round to a normal
+			r = exactly(math.Copysign(0, r.nearest))
+		}
+		return end.apply(t.format.round(r, mode))
+	}
 	if !isRounded {
 		read, round = approximator(t.format, end.flushes)
 	}

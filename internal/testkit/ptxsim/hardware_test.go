@@ -34,7 +34,8 @@ var probes = []string{
 	"<and|or|xor>.b64 %xd, %ad, %bd", "<and|or|xor>.pred %xp, %ap, %bp", "lop3.b32 %xr, %ar, %br, %cr, <0xCA|0x1E>",
 	"<shl.b|shr.u|shr.s><16 %xh, %ah|32 %xr, %ar|64 %xd, %ad>, %bn", "shf.<l|r>.<wrap|clamp>.b32 %xr, %ar, %br, %cn",
 	"prmt.b32<|.f4e|.b4e|.rc8|.ecl|.ecr|.rc16> %xr, %ar, %br, %cr",
-	"bfe.<s|u><32 %xr, %ar|64 %xd, %ad>, %bn, %cn", "bfi.b32 %xr, %ar, %br, %bn, %cn", "bfi.b64 %xd, %ad, %bd, %bn, %cn",
+	"bfe.<s|u>32 %xr, %ar, %bn, %cn", "bfi.b32 %xr, %ar, %br, %bn, %cn",
+	"<bfe.s64 %xd|bfe.u64 %xd|bfi.b64 %xd, %bd>, %ad, <0|23|200>, <0|43|255>", // PTX leaves larger operands undefined
 	"bmsk.<clamp|wrap>.b32 %xr, %an, %bn", "szext.<clamp|wrap>.<s|u>32 %xr, %ar, %bn",
 	"and.b32 %xr, %bn, 31; fns.b32 %xr, %ar, %xr, <0|1|3|-1|-2>",
 	"<dp4a|dp2a.lo|dp2a.hi>.<s|u>32.<s|u>32 %xr, %ar, %br, %cr",
