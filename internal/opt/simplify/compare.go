@@ -116,6 +116,13 @@ func (s *simplifier) compareWithConstant(p ir.Pred, x, y ir.Value) ir.Value {
 	case ir.OpLShr:
 		if a, shift, ok := s.matchShift(x, ir.OpLShr); ok && shift == k.Width()-1 && s.hasOneUse(x) {
 			return s.cmp(either((n == 0) == (p == ir.EQ), ir.SGE, ir.SLT), a, f.Zero(t))
+		} else if ok && n == 0 && s.hasOneUse(x) {
+			return s.cmp(either(p == ir.EQ, ir.ULT, ir.UGE), a, f.Const(t, 1<<shift))
+		}
+	case ir.OpAnd: // a field is tested where it lies
+		field, mask, _ := s.matchConst(x, ir.OpAnd)
+		if a, shift, ok := s.matchShift(field, ir.OpLShr); ok && n == 0 && s.hasOneUse(x) && s.hasOneUse(field) {
+			return s.cmp(p, s.withConst(ir.OpAnd, 0, a, mask<<shift), y)
 		}
 	}
 	return ir.None

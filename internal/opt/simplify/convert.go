@@ -93,6 +93,9 @@ func (s *simplifier) extend(v, x ir.Value) ir.Value {
 	if !analysis.Tracks(f.Type(x)) {
 		return ir.None
 	}
+	if bit := s.testedBit(x); bit != ir.None && op == ir.OpZExt && !t.IsVector() {
+		return s.resize(op, bit, t)
+	}
 	if a := s.source(x, ir.OpTrunc); analysis.Tracks(f.Type(a)) {
 		width, k := f.Type(x).Bits(), s.facts.Of(a)
 		switch {
@@ -106,6 +109,24 @@ func (s *simplifier) extend(v, x ir.Value) ir.Value {
 	if s.facts.Of(x).Min >= 0 {
 		f.SetOp(v, ir.OpZExt)
 		f.SetFlags(v, ir.NonNeg)
+	}
+	return ir.None
+}
+
+// testedBit returns the integer 0 or 1 that equals cond, if cond tests one bit and nothing else needs the test.
+func (s *simplifier) testedBit(cond ir.Value) ir.Value {
+	f := s.f
+	x, zero, ok := s.match(cond, ir.OpICmp)
+	if !ok || f.Pred(cond) != ir.NE || !f.IsZero(zero) || !analysis.Tracks(f.Type(x)) {
+		return ir.None
+	}
+	if s.facts.Of(x).FitsUnsigned(1) {
+		return x
+	}
+	if a, mask, ok := s.match(x, ir.OpAnd); ok && s.hasOneUse(cond) && s.hasOneUse(x) {
+		if n, ok := exactLog2(f, mask); ok {
+			return s.withConst(ir.OpAnd, 0, s.withConst(ir.OpLShr, 0, a, n), 1)
+		}
 	}
 	return ir.None
 }

@@ -106,6 +106,11 @@ func (s *simplifier) add(v, x, y ir.Value) ir.Value {
 				return r
 			}
 		}
+		// One instruction adds three words.
+		if _, _, ok := s.matchConst(x, ir.OpOr); ok && s.legal && f.Flags(x).Has(ir.Disjoint) {
+			f.SetOp(x, ir.OpAdd)
+			f.SetFlags(x, ir.NSW|ir.NUW)
+		}
 		x, y = y, x
 	}
 	if n, ok := f.Int(y); ok {
