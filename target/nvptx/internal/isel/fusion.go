@@ -14,8 +14,14 @@ func (s *Selector) mayContract(v ir.Value) bool {
 // FuseAlways holds at -O0 too, so that a debug build rounds as it does with llc.
 func (s *Selector) canFuse(product, sum ir.Value) bool {
 	f := s.f
-	return (s.optimise || s.FuseAlways) && f.Op(product) == ir.OpFMul && f.BlockOf(product) == f.BlockOf(sum) &&
+	return (s.optimise || s.FuseAlways) && f.Op(product) == ir.OpFMul && s.isNear(product, sum) &&
 		s.mayContract(product) && s.mayContract(sum)
+}
+
+// isNear reports whether v is in the block of its user, or in the only one that leads there.
+func (s *Selector) isNear(v, user ir.Value) bool {
+	home, here := s.f.BlockOf(v), s.f.BlockOf(user)
+	return home == here || s.optimise && len(s.cfg.Preds(here)) == 1 && s.cfg.Preds(here)[0] == home
 }
 
 // planFusion picks the product with the fewest other uses for a fused multiply-add.
