@@ -78,6 +78,9 @@ func (e *Estimates) Spare(loop *analysis.Loop) int {
 	return e.ceiling(e.depths[loop.Index] == e.deepest) - e.Pressure(loop)
 }
 
+// Height returns how deep the loops inside loop are nested.
+func (e *Estimates) Height(loop *analysis.Loop) int { return e.depths[loop.Index] - loop.Depth }
+
 // SpareAt is Spare for the loop of b. Outside loops it is the same for a function that has none.
 func (e *Estimates) SpareAt(b ir.Block) int {
 	if loop := e.loops.Of(b); loop != nil {
@@ -101,6 +104,18 @@ func (e *Estimates) HoldingCost(loop *analysis.Loop) int {
 		return HoldScarce
 	}
 	return HoldPlentiful
+}
+
+// ReloadCost returns what it costs, beyond the arithmetic, to compute ptr from base in each iteration of loop. ptxas
+// holds no register for a kernel's parameter or the address of a constant table, and loads it again each time.
+func (e *Estimates) ReloadCost(base, ptr ir.Value, loop *analysis.Loop) int {
+	if loop == nil || !loop.IsInnermost || !e.IsFree(base) {
+		return 0
+	}
+	if space := e.f.Type(base).Space(); IsDeviceMemory(space) || space == nvptx.Const && e.IsUniform(ptr) {
+		return Reload
+	}
+	return 0
 }
 
 // IsCrowded reports whether the registers of loop, or of the function if that is nil, cost occupancy.

@@ -15,10 +15,14 @@ const RegisterBytes = 1024
 const (
 	InlineTiny    = 12   // no more than the call itself
 	InlineCold    = 48   // the callee or the call is cold, or the program ends after it
+	InlineMany    = 200  // a copy for each call would be more than InlineCopies in all
 	Inline        = 600  // any other call
 	InlineForSlot = 2400 // an argument points to a stack slot, which may then become registers
 	InlineSoleUse = 4800 // this is the only use of a function that is then removed
 )
+
+// InlineCopies is how many instructions the copies of one callee may take before they crowd the instruction cache.
+const InlineCopies = 4096
 
 // InlineColdFrame is the size in bytes of the largest stack frame that a cold callee may bring into its caller.
 const InlineColdFrame = 64
@@ -47,11 +51,11 @@ const (
 	UnrollStrided    = 4 // its step is no constant, as in the short loops that copy a tile
 )
 
+// UnrollNearPerLoad is the most instructions for each near load at which a loop still waits for its loads.
+const UnrollNearPerLoad = 64
+
 // LoadsInFlight is how many far loads are worth having under way together. More only cost registers.
 const LoadsInFlight = 8
-
-// Predicated is the size of the largest conditional block that ptxas is expected to run without a branch.
-const Predicated = 8
 
 // Unswitch is the size of the largest loop that gets a version for each outcome of a condition.
 const Unswitch = 128
@@ -73,8 +77,10 @@ const (
 
 // When an instruction is moved down to its uses.
 const (
-	SinkCost   = 2 // the most that it may cost, by [Speculation]
-	SinkShared = 4 // how many uses at most are taken to share the register of an operand
+	SinkCost     = 2  // the most that it may cost, by [Speculation]
+	SinkShared   = 4  // how many uses at most are taken to share the register of an operand
+	SinkHeight   = 2  // how deep the loops inside a loop must nest for a uniform value to move into it
+	SinkAnywhere = 80 // live registers, from which it also moves when that takes it into no loop
 )
 
 // The steps of occupancy, in registers for each thread.
@@ -88,6 +94,8 @@ const (
 // The costs that choose how an address is computed, where an instruction costs [Instruction].
 const (
 	WideningMultiplyAdd = 6 // it issues at half the rate
+	WideAdd             = 8 // of two words, with a carry
+	Reload              = 4 // of a base that ptxas keeps in constant memory
 	ChainLink           = 1 // each addition that an address must wait for
 	HoldPlentiful       = 1 // a register that is held throughout a loop, at full occupancy
 	HoldScarce          = 3 // and beyond that

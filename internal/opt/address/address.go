@@ -33,7 +33,8 @@ type access struct {
 	// That holds in the blocks that within dominates.
 	ptr    ir.Value
 	within ir.Block
-	links  int // how many derivations ptr is away from an address that was computed by itself
+	links  int   // how many derivations ptr is away from an address that was computed by itself
+	above  int32 // the latest access with the same sum whose ptr holds here, from 1
 }
 
 type reducer struct {
@@ -129,6 +130,11 @@ func (r *reducer) rewrite(i int) {
 	f, a := r.f, &r.accesses[i]
 	ptr := r.pointer(a)
 	base, offset := analysis.BaseOffset(f, ptr)
+	for a.above = *r.slotOf(&a.address.Sum); a.above != 0; a.above = r.accesses[a.above-1].above {
+		if r.cfg.Dominates(r.accesses[a.above-1].within, f.BlockOf(a.instr)) {
+			break
+		}
+	}
 	var best method
 	if !r.written.stays[base] {
 		best.cost = max(1, r.written.of(r, base, r.siteOf(a).loop))
@@ -184,16 +190,17 @@ func (r *reducer) emit(m *method) ir.Value {
 // tryNeighbours considers the earlier access with the same sum, and then the last few.
 func (r *reducer) tryNeighbours(i int, best *method) {
 	a := &r.accesses[i]
-	if same := *r.slotOf(&a.address.Sum); same != 0 {
-		r.tryNeighbour(a, &r.accesses[same-1], best)
+	if a.above != 0 {
+		r.tryNeighbour(i, &r.accesses[a.above-1], best)
 	}
 	for j := i - 1; j >= max(0, i-maxNeighbours) && best.cost > cost.WideningMultiplyAdd; j-- {
-		r.tryNeighbour(a, &r.accesses[j], best)
+		r.tryNeighbour(i, &r.accesses[j], best)
 	}
 }
 
-func (r *reducer) tryNeighbour(a, earlier *access, best *method) {
-	f, at := r.f, r.siteOf(a)
+func (r *reducer) tryNeighbour(i int, earlier *access, best *method) {
+	f, a := r.f, &r.accesses[i]
+	at := r.siteOf(a)
 	if earlier.address.Base != a.address.Base || f.Type(earlier.ptr) != f.Type(r.pointer(a)) ||
 		a.clock-earlier.clock > cost.AddressDistance || !r.cfg.Dominates(earlier.within, f.BlockOf(a.instr)) {
 		return
@@ -208,11 +215,28 @@ func (r *reducer) tryNeighbour(a, earlier *access, best *method) {
 	distance, n := r.distance(a, earlier, earlier.ptr, at)
 	links := earlier.links
 	if !distance.IsConstant() {
+		if setUp := n - cost.WideAdd; setUp > 0 && n != math.MaxInt32 {
+			n = cost.WideAdd + setUp/(1+r.repeats(i, distance))
+		}
 		n, links = n+links*cost.ChainLink, links+1
 	}
 	if n < best.cost {
 		*best = method{cost: n, from: earlier.ptr, sum: distance, at: at, links: links}
 	}
+}
+
+// repeats returns how many of the accesses after access i go on by the same stride, and so share the cost of it.
+func (r *reducer) repeats(i int, stride analysis.Polynomial) (n int) {
+	next := r.accesses[i].address
+	for j := i + 1; next.AddProduct(&stride, analysis.Term{Scale: 1}); n++ {
+		later := r.accesses[j:min(len(r.accesses), i+maxNeighbours)]
+		found := slices.IndexFunc(later, func(a access) bool { return a.address.Sum == next.Sum })
+		if found < 0 {
+			break
+		}
+		j += found + 1
+	}
+	return n
 }
 
 // distance returns how far the address of a lies from that of earlier, and the cost of adding that to the pointer from.
@@ -252,7 +276,7 @@ func (r *reducer) tryAfresh(a *access, address analysis.Polynomial, at site, gai
 		}
 	}
 	_, n := r.addTo(base, &address, at)
-	consider(n, false)
+	consider(n+r.estimates.ReloadCost(base, r.pointer(a), at.loop), false)
 	// A narrow offset that is stepped in a wider pointer must be a true one in every iteration.
 	if at.loop != nil && (!r.isNarrow(a) || f.Op(a.instr) != ir.OpIntrinsic && r.cfg.Dominates(f.BlockOf(a.instr), at.loop.Latch)) {
 		_, n = r.induction(base, &address, at)

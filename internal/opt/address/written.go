@@ -45,6 +45,9 @@ func (c *writtenCosts) compute(r *reducer) {
 				continue
 			}
 			total := cost.IndexArithmetic(f, v)
+			if f.Op(v) == ir.OpPtrAdd && total > 0 {
+				total += r.estimates.ReloadCost(f.Arg(v, 0), v, r.loops.Of(b))
+			}
 			for _, arg := range f.Args(v) {
 				total += c.share(r, arg, r.loops.Of(b))
 			}

@@ -86,6 +86,8 @@ func (o *BottomUp) allowance(w *pass.Worker, f *ir.Body, call ir.Value) int {
 		return cost.InlineSoleUse
 	case isCold:
 		return cost.InlineCold
+	case o.summaries[callee.Index()].size*int(o.uses[callee.Index()]) > cost.InlineCopies:
+		return cost.InlineMany
 	case slices.ContainsFunc(f.CallArgs(call), func(arg ir.Value) bool { return pointsToSlot(f, arg) }):
 		return cost.InlineForSlot
 	}

@@ -29,6 +29,7 @@ type forest struct {
 	alias    *analysis.Alias
 	writesOf *analysis.Loop
 	writes   []ir.Value
+	early    []ir.Value // the writes that may come before a barrier
 
 	heights []int32       // by Loop.Index; 0 for an innermost loop
 	added   []addedBlocks // by Loop.Index
@@ -54,7 +55,7 @@ func findLoops(w *pass.Worker, f *ir.Body) *forest {
 	if l.addPreheadersAndLatches() {
 		l.cfg, l.Loops = w.CFG(f), w.Loops(f)
 	}
-	l.evolution, l.alias, l.writesOf = analysis.NewEvolution(f, w.Layout, l.Loops), nil, nil
+	l.evolution, l.alias, l.writesOf, l.early = analysis.NewEvolution(f, w.Layout, l.Loops), nil, nil, nil
 	l.heights = dense.Reset(l.heights, len(l.All()))
 	for loop := range l.each {
 		if loop.Parent != nil {

@@ -3,6 +3,7 @@ package loop
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
@@ -10,8 +11,10 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// maxSlice bounds the instructions that are followed back from an address or a condition.
-const maxSlice = 48
+const (
+	maxSlice  = 48  // instructions that are followed back from an address or a condition
+	maxWrites = 128 // instructions that a load is held against
+)
 
 // independentLoads yields the loads of loop that need not wait for the iteration before: the loop does not write what
 // they read, and their addresses come from induction variables, perhaps by way of other such loads.
@@ -54,18 +57,79 @@ func (l *forest) isUnchangedIn(w *pass.Worker, loop *analysis.Loop, load ir.Valu
 		l.alias = w.Alias(l.f)
 	}
 	if l.writesOf != loop {
-		l.writesOf, l.writes = loop, l.writes[:0]
-		l.all(loop, func(f *ir.Body, v ir.Value) bool {
-			if f.Effects(v)&ir.Writes != 0 {
-				l.writes = append(l.writes, v)
-			}
-			return true
-		})
+		l.writesOf, l.writes = loop, l.appendWrites(l.writes[:0], loop.Blocks)
 	}
 	loc := l.alias.AcrossIterations(l.alias.Location(load), l.cfg, loop.Header)
 	loc.Size = analysis.AnySize
-	return l.alias.IsConstant(loc.Ptr) ||
-		len(l.writes) <= maxSlice && !slices.ContainsFunc(l.writes, func(v ir.Value) bool { return l.alias.MayWrite(v, loc) })
+	if l.alias.IsConstant(loc.Ptr) {
+		return true
+	}
+	if slices.ContainsFunc(l.writes, func(v ir.Value) bool { return isBlockBarrier(l.f, v) }) {
+		return l.isUnwrittenAtBarriers(loc)
+	}
+	return l.spares(l.writes, loc)
+}
+
+// appendWrites adds the instructions of blocks that may write, but stops when there are too many to check.
+func (l *forest) appendWrites(writes []ir.Value, blocks []ir.Block) []ir.Value {
+	for _, b := range blocks {
+		for v := l.f.First(b); v != ir.None && len(writes) <= maxWrites; v = l.f.Next(v) {
+			if l.f.Effects(v)&ir.Writes != 0 {
+				writes = append(writes, v)
+			}
+		}
+	}
+	return writes
+}
+
+// spares reports whether none of writes, barriers aside, may change loc.
+func (l *forest) spares(writes []ir.Value, loc analysis.Location) bool {
+	return len(writes) <= maxWrites &&
+		!slices.ContainsFunc(writes, func(v ir.Value) bool { return !isBlockBarrier(l.f, v) && l.alias.MayWrite(v, loc) })
+}
+
+// isBlockBarrier reports whether v does nothing but wait for other threads of its block.
+func isBlockBarrier(f *ir.Body, v ir.Value) bool {
+	return f.Op(v) == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.barrier.cta.sync")
+}
+
+// isUnwrittenAtBarriers reports whether no thread can have written loc, or learnt of a write to it, when it comes to a
+// barrier. Then no barrier changes loc. All threads of a block run the same kernel, so it is enough to look at all
+// of its code from which another thread can be met.
+func (l *forest) isUnwrittenAtBarriers(loc analysis.Location) bool {
+	f, order := l.f, l.Order()
+	if !f.Owner().Attrs().Has(ir.Kernel) {
+		return false
+	}
+	if l.early == nil {
+		end := 0
+		for i, b := range order {
+			for v := range f.Instrs(b) {
+				if f.Op(v).HasSite() && f.Effects(v)&ir.Converges != 0 && f.Effects(v)&ir.Writes != 0 {
+					end = i + 1
+				}
+			}
+		}
+		l.early = l.appendWrites([]ir.Value{}, l.reaching(order[:end]))
+	}
+	loc.Scopes = nil // they say nothing of other threads
+	return l.spares(l.early, loc)
+}
+
+// reaching returns blocks and all those from which one of them can be reached.
+func (l *forest) reaching(blocks []ir.Block) []ir.Block {
+	found, isFound := slices.Clone(blocks), make([]bool, l.f.NumBlocks())
+	for _, b := range found {
+		isFound[b] = true
+	}
+	for i := 0; i < len(found); i++ {
+		for _, pred := range l.cfg.Preds(found[i]) {
+			if !isFound[pred] {
+				isFound[pred], found = true, append(found, pred)
+			}
+		}
+	}
+	return found
 }
 
 // followsCounters reports whether v is computed, without effects, from invariants and the induction variables of loop.
@@ -89,6 +153,10 @@ func (l *forest) followsCounters(loop *analysis.Loop, v ir.Value, throughLoads b
 // runsLong reports whether nothing suggests that loop ends after a few iterations.
 func (l *forest) runsLong(loop *analysis.Loop, c *analysis.Counter) bool {
 	_, isShort := l.evolution.Trips(loop, c, cost.TypicalTrips)
+	if l.f.Op(c.Bound) == ir.OpAnd {
+		mask, ok := l.f.Uint(l.f.Arg(c.Bound, 1))
+		isShort = isShort || ok && mask < uint64(cost.TypicalTrips)
+	}
 	return !isShort && !l.stridesOverGrid(c) && !l.isRemainder(loop)
 }
 

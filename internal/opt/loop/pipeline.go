@@ -12,18 +12,27 @@ import (
 )
 
 type pipeliner struct {
+	w     *pass.Worker
 	f     *ir.Body
 	loops *forest
 
+	stages []stage
 	copies []ir.Value // by Value: its copy for the iteration that is being looked at
 	copied []ir.Value
 }
 
-// A pipeline is the plan for one loop. Its loads are all in one block.
+// A pipeline is the plan for one loop.
 type pipeline struct {
-	loop  *analysis.Loop
+	loop   *analysis.Loop
+	groups []loadGroup
+	at     ir.Value // the loads for the next iteration go ahead of this
+}
+
+// A loadGroup holds loads that run under one condition.
+type loadGroup struct {
+	guard ir.Block // the block whose branch decides that; NoBlock if every iteration runs them
+	home  ir.Block
 	loads []ir.Value
-	at    ir.Value // the loads for the next iteration go ahead of this
 }
 
 // Pipeline starts the loads of a loop one iteration ahead of their use, so that a thread does not wait for them.
@@ -39,11 +48,11 @@ func Pipeline(w *pass.Worker, f *ir.Body) {
 		return
 	}
 	p := pass.State[pipeliner](w)
-	p.f, p.loops = f, loops
+	p.w, p.f, p.loops, p.stages = w, f, loops, p.stages[:0]
 	var plans []pipeline
 	for loop := range loops.each {
 		if loops.isLow(loop) && p.isPredictable(loop) {
-			if plan := p.plan(w, loop); plan.loads != nil {
+			if plan, ok := p.plan(loop); ok {
 				plans = append(plans, plan)
 			}
 		}
@@ -53,12 +62,11 @@ func Pipeline(w *pass.Worker, f *ir.Body) {
 	}
 	// Splitting blocks outdates the loops, so the new code is first put in line, and then behind its branches.
 	p.copies = dense.Reset(p.copies, f.NumValues())
-	stages := make([]stage, len(plans))
 	for i := range plans {
-		stages[i] = p.addStage(&plans[i])
+		p.addStages(&plans[i])
 	}
-	for _, s := range stages {
-		s.guard(f)
+	for _, s := range slices.Backward(p.stages) {
+		s.putBehindBranch(f)
 	}
 	edit.RemoveDead(w, f)
 }
@@ -72,101 +80,163 @@ func (p *pipeliner) isPredictable(loop *analysis.Loop) bool {
 		l.all(loop, func(f *ir.Body, v ir.Value) bool { return !analysis.MayHalt(f, v) })
 }
 
-func (p *pipeliner) plan(w *pass.Worker, loop *analysis.Loop) (plan pipeline) {
+func (p *pipeliner) plan(loop *analysis.Loop) (plan pipeline, ok bool) {
 	f, size, tally := p.f, p.loops.size(loop), loadTally{}
-	if size < cost.PipelineSize && loop.IsInnermost && f.Unroll(f.Last(loop.Latch)) != ir.UnrollNever {
-		return plan
+	if size < cost.PipelineSize && loop.IsInnermost && f.Unroll(f.Last(loop.Latch)) != ir.UnrollNever &&
+		p.loops.all(loop, isLocalAndCopyable) {
+		return plan, false
 	}
 	plan.loop = loop
-	for load := range p.loops.independentLoads(w, loop) {
-		if (plan.loads == nil || f.BlockOf(load) == f.BlockOf(plan.loads[0])) && p.canLoadEarly(loop, load) &&
-			p.missesCache(w, loop, f.Arg(load, 0)) {
-			plan.loads = append(plan.loads, load)
-			tally.add(w, f, load)
+	for load := range p.loops.independentLoads(p.w, loop) {
+		guard, isKnown := p.guardOf(loop, load)
+		if !isKnown || !p.missesCache(loop, f.Arg(load, 0)) {
+			continue
 		}
+		if n := len(plan.groups); n == 0 || plan.groups[n-1].home != f.BlockOf(load) {
+			plan.groups = append(plan.groups, loadGroup{guard: guard, home: f.BlockOf(load)})
+		}
+		group := &plan.groups[len(plan.groups)-1]
+		group.loads = append(group.loads, load)
+		tally.add(p.w, f, load)
 	}
-	if plan.loads == nil || tally.count > cost.LoadsInFlight || tally.count*cost.PipelinePerLoad > size ||
-		tally.registers > cost.Estimate(w, f).Spare(loop) {
-		return pipeline{}
+	if tally.count == 0 || tally.count > cost.LoadsInFlight || tally.count*cost.PipelinePerLoad > size ||
+		tally.registers > cost.Estimate(p.w, f).Spare(loop) {
+		return plan, false
 	}
-	plan.at = p.afterEarlyUses(w, plan.loads, size)
-	return plan
+	if plan.at = p.firstBarrier(&plan, size); plan.at != ir.None {
+		return plan, true
+	}
+	// Without a barrier to wait at, only the loads that surely run are worth their registers.
+	sure := slices.IndexFunc(plan.groups, func(g loadGroup) bool { return g.guard == ir.NoBlock })
+	if sure < 0 {
+		return plan, false
+	}
+	plan.groups = plan.groups[sure : sure+1]
+	plan.at = plan.groups[0].loads[0]
+	return plan, true
 }
 
-// canLoadEarly reports whether every iteration runs load once, at an address that the one before can work out.
-func (p *pipeliner) canLoadEarly(loop *analysis.Loop, load ir.Value) bool {
-	l, b, steps := p.loops, p.f.BlockOf(load), cost.PipelineSlice
-	return l.Of(b) == loop && l.cfg.Dominates(b, loop.Latch) && l.followsCounters(loop, p.f.Arg(load, 0), false, &steps)
+// guardOf returns the block whose branch decides whether an iteration runs load, or NoBlock if all do. It reports
+// whether the iteration before can work out both that and the address.
+func (p *pipeliner) guardOf(loop *analysis.Loop, load ir.Value) (guard ir.Block, isKnown bool) {
+	f, l, b, steps := p.f, p.loops, p.f.BlockOf(load), cost.PipelineSlice
+	if l.Of(b) != loop || !l.followsCounters(loop, f.Arg(load, 0), false, &steps) {
+		return ir.NoBlock, false
+	}
+	if l.cfg.Dominates(b, loop.Latch) {
+		return ir.NoBlock, true
+	}
+	guard, steps = l.cfg.Idom(b), cost.PipelineSlice
+	branch := f.Last(guard)
+	return guard, len(l.cfg.Preds(b)) == 1 && l.Of(guard) == loop && l.cfg.Dominates(guard, loop.Latch) &&
+		f.Op(branch) == ir.OpCondBr && l.followsCounters(loop, f.Arg(branch, 0), false, &steps) &&
+		p.isSpeculatable(loop, f.Arg(branch, 0))
+}
+
+// isSpeculatable reports whether v, which follows the counters of loop, may be computed for an iteration too many.
+func (p *pipeliner) isSpeculatable(loop *analysis.Loop, v ir.Value) bool {
+	if !p.loops.defines(loop, v) || p.f.Op(v) == ir.OpPhi {
+		return true
+	}
+	return analysis.IsSpeculatable(p.f, v) &&
+		!slices.ContainsFunc(p.f.Args(v), func(arg ir.Value) bool { return !p.isSpeculatable(loop, arg) })
 }
 
 // missesCache reports whether each iteration of loop is likely to find ptr in another line of global memory.
-func (p *pipeliner) missesCache(w *pass.Worker, loop *analysis.Loop, ptr ir.Value) bool {
-	address := p.loops.evolution.Polynomial(ptr, w.Layout.Bits(p.f.Type(ptr)), loop)
+func (p *pipeliner) missesCache(loop *analysis.Loop, ptr ir.Value) bool {
+	address := p.loops.evolution.Polynomial(ptr, p.w.Layout.Bits(p.f.Type(ptr)), loop)
 	step, isAffine := p.loops.evolution.Step(loop, &address)
 	return cost.IsDeviceMemory(p.f.Type(ptr).Space()) &&
 		(!isAffine || !step.IsConstant() || max(step.Offset, -step.Offset) >= int64(cost.PipelineStride))
 }
 
-// afterEarlyUses returns the place after the last use of loads, if that is early in an iteration of the given size:
-// from there the next values can take the same registers. Else it returns the place of the first load.
-func (p *pipeliner) afterEarlyUses(w *pass.Worker, loads []ir.Value, size int) ir.Value {
-	f, users, left := p.f, w.Users(p.f), 0
-	for _, load := range loads {
-		left += len(users.Of(load))
-	}
-	for v, passed := loads[0], 0; !f.Op(v).IsTerminator() && passed < size/4; v = f.Next(v) {
-		for _, arg := range f.Args(v) {
-			if slices.Contains(loads, arg) {
-				left--
+// firstBarrier returns the barrier that follows the loads early in each iteration, or None. The tile that they fetched
+// has been stored by then, so the next one can take the same registers.
+func (p *pipeliner) firstBarrier(plan *pipeline, size int) ir.Value {
+	f, l, passed := p.f, p.loops, 0
+	last := plan.groups[len(plan.groups)-1].loads
+	isAfterLoads := false
+	for _, b := range plan.loop.Blocks {
+		for v := range f.Instrs(b) {
+			if isAfterLoads && isBlockBarrier(f, v) && l.Of(b) == plan.loop && l.cfg.Dominates(b, plan.loop.Latch) {
+				return v
+			}
+			isAfterLoads = isAfterLoads || v == last[len(last)-1]
+			if passed += cost.Size(f, v); isAfterLoads && passed > size*3/4 {
+				return ir.None
 			}
 		}
-		if passed += cost.Size(f, v); left == 0 && f.Op(f.Next(v)) != ir.OpLoad {
-			return f.Next(v)
-		}
 	}
-	return loads[0]
+	return ir.None
 }
 
-// A stage is the code that loads for the next iteration, from first to last.
+// A stage is code that loads for the first or the next iteration, from first to last, and runs only if cond holds.
 type stage struct {
-	goesOn      ir.Value
+	cond        ir.Value
 	first, last ir.Value
 	phis, loads []ir.Value
+	edge        int // the operand of the phis that the loads are for
 }
 
-func (p *pipeliner) addStage(plan *pipeline) (s stage) {
+func (p *pipeliner) addStages(plan *pipeline) {
 	f, loop := p.f, plan.loop
-	ahead := f.Before(f.Last(loop.Entry))
-	for _, load := range plan.loads {
-		first := p.copyFor(ahead, loop, load, func(phi ir.Value) ir.Value { return f.Incoming(phi, loop.Entry) })
-		s.phis = append(s.phis, f.Before(f.First(loop.Header)).Phi(f.Type(load), []ir.Value{first, first}, []ir.Block{loop.Entry, loop.Latch}))
-	}
-	p.forget()
-
-	b, now := f.Before(plan.at), func(phi ir.Value) ir.Value { return phi }
-	branch := f.Last(loop.Latch)
-	if s.goesOn = p.copyFor(b, loop, f.Arg(branch, 0), now); f.Blocks(branch)[0] != loop.Header {
-		s.goesOn = b.Binary(ir.OpXor, s.goesOn, f.Bool(true))
-	}
-	var phis, nexts []ir.Value
+	b, branch := f.Before(plan.at), f.Last(loop.Latch)
+	now := func(phi ir.Value) ir.Value { return phi }
+	goesOn := p.copyCondition(b, loop, branch, loop.Header, now)
+	var counters, nexts []ir.Value
 	for phi := range f.Phis(loop.Header) {
-		if !slices.Contains(s.phis, phi) && p.loops.evolution.IsInduction(loop, phi) {
-			phis, nexts = append(phis, phi), append(nexts, p.copyFor(b, loop, f.Incoming(phi, loop.Latch), now))
+		if p.loops.evolution.IsInduction(loop, phi) {
+			counters, nexts = append(counters, phi), append(nexts, p.copyFor(b, loop, f.Incoming(phi, loop.Latch), now))
 		}
 	}
 	p.forget()
 
-	s.first = f.Prev(plan.at)
-	for _, load := range plan.loads {
-		s.last = p.copyFor(b, loop, load, func(phi ir.Value) ir.Value { return nexts[slices.Index(phis, phi)] })
+	first := func(phi ir.Value) ir.Value { return f.Incoming(phi, loop.Entry) }
+	next := func(phi ir.Value) ir.Value { return nexts[slices.Index(counters, phi)] }
+	var replacements []ir.Value
+	for _, group := range plan.groups {
+		var phis []ir.Value
+		for _, load := range group.loads {
+			undef := f.Undef(f.Type(load))
+			phis = append(phis, f.Before(f.First(loop.Header)).Phi(f.Type(load), []ir.Value{undef, undef}, []ir.Block{loop.Entry, loop.Latch}))
+		}
+		p.addStage(stage{cond: f.Bool(true), phis: phis, edge: 0}, f.Last(loop.Entry), loop, group, first)
+		p.addStage(stage{cond: goesOn, phis: phis, edge: 1}, plan.at, loop, group, next)
+		replacements = append(replacements, phis...)
+	}
+	for _, group := range plan.groups {
+		for _, load := range group.loads {
+			f.Replace(load, replacements[0])
+			replacements = replacements[1:]
+		}
+	}
+}
+
+// addStage copies the loads of group ahead of at, for the iteration in which enter gives the phis of the header.
+func (p *pipeliner) addStage(s stage, at ir.Value, loop *analysis.Loop, group loadGroup, enter func(ir.Value) ir.Value) {
+	f, b := p.f, p.f.Before(at)
+	if group.guard != ir.NoBlock {
+		s.cond = b.Select(s.cond, p.copyCondition(b, loop, f.Last(group.guard), group.home, enter), f.Bool(false))
+	}
+	previous := f.Prev(at)
+	for i, load := range group.loads {
+		s.last = p.copyFor(b, loop, load, enter)
 		s.loads = append(s.loads, s.last)
+		f.SetArg(s.phis[i], s.edge, s.last)
 	}
-	s.first = f.Next(s.first)
-	p.forget()
-	for i, load := range plan.loads {
-		f.Replace(load, s.phis[i])
+	if p.forget(); s.cond != f.Bool(true) {
+		s.first = f.Next(previous)
+		p.stages = append(p.stages, s)
 	}
-	return s
+}
+
+// copyCondition copies the condition under which branch goes to target.
+func (p *pipeliner) copyCondition(b ir.Builder, loop *analysis.Loop, branch ir.Value, target ir.Block, enter func(ir.Value) ir.Value) ir.Value {
+	cond := p.copyFor(b, loop, p.f.Arg(branch, 0), enter)
+	if p.f.Blocks(branch)[0] != target {
+		return b.Binary(ir.OpXor, cond, p.f.Bool(true))
+	}
+	return cond
 }
 
 // copyFor copies what loop computes v from, with the values that enter gives for the phis of its header.
@@ -193,15 +263,18 @@ func (p *pipeliner) forget() {
 	}
 }
 
-// guard puts the stage behind its branch, and hands what it loads to the next iteration.
-func (s *stage) guard(f *ir.Body) {
+// putBehindBranch makes the stage conditional. Where it does not run, nothing uses what the phis receive.
+func (s *stage) putBehindBranch(f *ir.Body) {
 	b, head := f.Before(s.last), f.BlockOf(s.last)
 	tail := f.SplitBefore(f.Next(s.last))
 	arm := f.SplitBefore(s.first)
-	b.In(head).CondBr(s.goesOn, arm, tail)
+	b.In(head).CondBr(s.cond, arm, tail)
 	b.In(arm).Br(tail)
 	for i, load := range s.loads {
-		t := f.Type(load)
-		f.SetArg(s.phis[i], 1, f.Before(f.First(tail)).Phi(t, []ir.Value{load, s.phis[i]}, []ir.Block{arm, head}))
+		t, otherwise := f.Type(load), s.phis[i] // the old value needs no instruction, if the new one has its register
+		if s.edge == 0 {
+			otherwise = f.Zero(t)
+		}
+		f.SetArg(s.phis[i], s.edge, f.Before(f.First(tail)).Phi(t, []ir.Value{load, otherwise}, []ir.Block{arm, head}))
 	}
 }

@@ -86,7 +86,7 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	if asked {
 		return min(cost.UnrollAskedCount, cost.UnrollAskedSize/max(size, 1))
 	}
-	if !p.isCounted || !l.isStraight(p.loop) || !l.runsLong(p.loop, &p.counter) {
+	if !p.isCounted || !l.exitsOnlyAtLatch(p.loop) || !l.runsLong(p.loop, &p.counter) {
 		return 0
 	}
 	var near, far loadTally
@@ -102,7 +102,7 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	case far.count > 0 && p.counter.Step.IsConstant():
 	case far.count > 0:
 		count = cost.UnrollStrided
-	case near.count > 0 && p.counter.Step.IsConstant():
+	case near.count*cost.UnrollNearPerLoad >= size && p.counter.Step.IsConstant():
 		count, largest = cost.UnrollNearCount, cost.UnrollNearSize
 	default:
 		return 0
@@ -115,24 +115,6 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 		return 0
 	}
 	return count
-}
-
-// isStraight reports whether ptxas is likely to make one block of loop. It moves no load across a branch, and has
-// branches of its own in a division or a square root.
-func (l *forest) isStraight(loop *analysis.Loop) bool {
-	f := l.f
-	for _, b := range loop.Blocks {
-		size := 0
-		for v := range f.Instrs(b) {
-			if size += cost.Size(f, v); cost.HasBranches(f, v) {
-				return false
-			}
-		}
-		if size > cost.Predicated && !l.cfg.Dominates(b, loop.Latch) {
-			return false
-		}
-	}
-	return l.exitsOnlyAtLatch(loop)
 }
 
 // movesTowardsBound reports whether the counter is an integer whose step, if it is positive or a constant, brings

@@ -37,7 +37,7 @@ func Sink(w *pass.Worker, f *ir.Body) {
 	s.users = w.Users(f)
 	for _, b := range slices.Backward(loops.Order()) {
 		for v, prev := f.Last(b), ir.None; v != ir.None; v = prev {
-			if prev = f.Prev(v); s.isCheap(v) && s.estimates.Registers(v) > 0 {
+			if prev = f.Prev(v); s.isCheap(v) && (s.estimates.Registers(v) > 0 || s.estimates.IsFree(v)) {
 				s.sink(v)
 			}
 		}
@@ -55,16 +55,25 @@ func (s *sinker) sink(v ir.Value) {
 	if before == ir.None {
 		return
 	}
-	// In an innermost loop an instruction costs more than a register, unless the loop would spill.
-	loop := s.loops.Of(f.BlockOf(before))
-	if loop != nil && !s.loops.Contains(loop, home) && loop.IsInnermost && !s.estimates.Spills(loop) {
-		return
-	}
-	const depth = 4
-	if s.newlyLive(v, before, depth) < float32(s.estimates.Registers(v)) {
+	if s.isWorthMoving(v, home, before) {
 		f.Insert(v, f.BlockOf(before), before)
 		s.estimates.Moved(v, before)
 	}
+}
+
+func (s *sinker) isWorthMoving(v ir.Value, home ir.Block, before ir.Value) bool {
+	const depth = 4
+	e, loop := s.estimates, s.loops.Of(s.f.BlockOf(before))
+	entersLoop := loop != nil && !s.loops.Contains(loop, home)
+	switch {
+	case !entersLoop && e.Pressure(nil) < cost.SinkAnywhere:
+		return false
+	case entersLoop && loop.IsInnermost && !e.Spills(loop): // there an instruction costs more than a register
+		return false
+	case e.Registers(v) == 0: // uniform registers run out in a deep nest, and ptxas then takes a thread's own
+		return loop != nil && e.Height(loop) >= cost.SinkHeight
+	}
+	return s.newlyLive(v, before, depth) < float32(e.Registers(v))
 }
 
 // firstUse returns the last place that is ahead of all uses of v, if that is in another block and not outside v's loop.
