@@ -58,7 +58,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "spaces", Func: spaces.Infer},                      // after byval and specialize, whose casts it follows
 		{Name: "align", Level: 2, Func: vectorize.RaiseAlignment}, // before accesses are cut to their alignment
 		{Name: "narrow-scopes", Level: 2, Func: spaces.NarrowScopes(target)},
-		{Name: "atomics", Func: legalize.Atomics(target)},         // once the spaces are known
+		{Name: "atomics", Func: legalize.Atomics(target)}, // once the spaces are known
 		{Name: "memory-ops", Func: legalize.MemoryOps},
 		{Name: "routines", Module: libcall.Routines(target)}, // while wide values are whole
 		{Name: "read-only", Level: 2, Func: spaces.MarkReadOnly},
