@@ -40,6 +40,9 @@ type cudaContext struct {
 	primary    handle
 	start, end handle // events that time a launch
 
+	timing       sync.Mutex
+	milliseconds float32 // the driver's answer goes here, as a local variable would be allocated for every launch
+
 	poolMu sync.Mutex
 	pool   handle // 0 until it is needed
 }

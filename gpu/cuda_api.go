@@ -99,12 +99,12 @@ type cuda struct {
 	StreamSynchronize proc                                        `c:"cuStreamSynchronize"`
 	StreamWaitEvent   proc                                        `c:"cuStreamWaitEvent"`
 
-	EventCreate      func(event *handle, flags uint32) cuResult              `c:"cuEventCreate"`
-	EventDestroy     func(event handle) cuResult                             `c:"cuEventDestroy_v2"`
-	EventElapsedTime func(milliseconds *float32, start, end handle) cuResult `c:"cuEventElapsedTime"`
-	EventRecord      proc                                                    `c:"cuEventRecord"`
-	EventQuery       proc                                                    `c:"cuEventQuery"`
-	EventSynchronize proc                                                    `c:"cuEventSynchronize"`
+	EventCreate      func(event *handle, flags uint32) cuResult `c:"cuEventCreate"`
+	EventDestroy     func(event handle) cuResult                `c:"cuEventDestroy_v2"`
+	EventElapsedTime proc                                       `c:"cuEventElapsedTime"`
+	EventRecord      proc                                       `c:"cuEventRecord"`
+	EventQuery       proc                                       `c:"cuEventQuery"`
+	EventSynchronize proc                                       `c:"cuEventSynchronize"`
 
 	StreamBeginCapture func(stream handle, mode int32) cuResult                `c:"cuStreamBeginCapture_v2"`
 	StreamEndCapture   func(stream handle, graph *handle) cuResult             `c:"cuStreamEndCapture"`

@@ -130,9 +130,12 @@ func (c *cudaContext) after(queue, event handle) error {
 }
 
 func (c *cudaContext) elapsed(start, end handle) (time.Duration, error) {
-	var milliseconds float32
-	err := c.do("timing", func() cuResult { return c.EventElapsedTime(&milliseconds, start, end) })
-	return time.Duration(float64(milliseconds) * float64(time.Millisecond)), err
+	c.timing.Lock()
+	defer c.timing.Unlock()
+	err := c.do("timing", func() cuResult {
+		return c.EventElapsedTime.call(uintptr(unsafe.Pointer(&c.milliseconds)), uintptr(start), uintptr(end))
+	})
+	return time.Duration(float64(c.milliseconds) * float64(time.Millisecond)), err
 }
 
 // newGraph captures the commands on a stream of its own, so that no code of the user's runs during the capture.

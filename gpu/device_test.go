@@ -171,7 +171,7 @@ func TestLaunch(t *testing.T) {
 func TestEmptyLaunch(t *testing.T) {
 	d, f := openFake(t, CUDA)
 	k, s := entry(d, ".param .u16 p"), must(d.NewStream())
-	wantError(t, errors.Join(errorOf(k.Launch(Linear(0, 256), Value(int16(1)))), s.Launch(k, Linear(0, 256), Value(int16(1)))), "")
+	succeed(t, errorOf(k.Launch(Linear(0, 256), Value(int16(1)))), s.Launch(k, Linear(0, 256), Value(int16(1))))
 	wantError(t, errorOf(k.Launch(Linear(0, 256), Value(int32(1)))), "the parameter is i16")
 	wantCalls(t, f, "load", "kernel", "newQueue")
 }

@@ -255,7 +255,9 @@ func (f *fake) await(event handle) error {
 
 // elapsed counts a second for each piece of work.
 func (f *fake) elapsed(start, end handle) (elapsed time.Duration, err error) {
-	err = f.do("elapsed", func() { elapsed = time.Duration(f.events[end].done-f.events[start].done) * time.Second }, start, end)
+	err = f.do("elapsed", func() {
+		elapsed = time.Duration(f.events[end].done-f.events[start].done) * time.Second
+	}, start, end)
 	return elapsed, err
 }
 

@@ -66,7 +66,8 @@ func TestGPUQuestions(t *testing.T) {
 			return
 		}
 		best, free := must(k.BestConfig(0)), must(d.FreeMemory())
-		if best.Grid.X*best.Block.X != limits.SMs*limits.ThreadsPerSM || usage.Registers < 1 || free < 1 || free > d.Info().Memory {
+		if best.Grid.X*best.Block.X != limits.SMs*limits.ThreadsPerSM || usage.Registers < 1 ||
+			free < 1 || free > d.Info().Memory {
 			t.Errorf("the best launch is %+v, and %d bytes are free", best, free)
 		}
 		best.Cooperative = true

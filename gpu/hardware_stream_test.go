@@ -217,7 +217,8 @@ func (w *worker) round(view *gpu.Buffer[int32], host *gpu.Pinned[int32]) {
 		}
 		defer func() { succeed(t, plain.Free()) }()
 	case 2, 3, 4, 5, 6, 7:
-		succeed(t, w.common.After(must(w.own.Record())), addTo(w.common, w.add, pooled, 1), w.own.After(must(w.common.Record())))
+		succeed(t, w.common.After(must(w.own.Record())), addTo(w.common, w.add, pooled, 1),
+			w.own.After(must(w.common.Record())))
 	default:
 		succeed(t, addTo(w.own, w.add, pooled, 1))
 	}

@@ -35,7 +35,7 @@ func TestMissingLibraryHasAReason(t *testing.T) {
 }
 
 // The race detector makes sync.Pool forget things, and so this file is left out under it.
-func TestQueuedWorkAllocatesNothing(t *testing.T) {
+func TestLaunchesAndCopiesAllocateNothing(t *testing.T) {
 	succeed := must(findSymbol(purego.RTLD_DEFAULT, "sched_yield"))
 	cu := new(cuda)
 	for _, field := range reflect.ValueOf(cu).Elem().Fields() {
@@ -46,8 +46,9 @@ func TestQueuedWorkAllocatesNothing(t *testing.T) {
 	d, _ := openFake(t, CUDA)
 	k := entry(d, ".param .u64 a, .param .u64 b, .param .u32 c, .param .f32 d, .param .b8 e[24]")
 	s, buffer, pinned := must(d.NewStream()), must(NewBuffer[int64](d, 100)), must(NewPinned[int64](d, 100))
-	defer func(b backend) { d.backend = b }(d.backend)
-	d.backend = &cudaContext{cuda: cu}
+	defer func(b cudaBackend) { d.backend, d.cuda = b, b }(d.cuda)
+	c := &cudaContext{cuda: cu}
+	d.backend, d.cuda = c, c
 
 	type shape struct{ Rows, Columns, Stride int64 }
 	n := int32(1000)
@@ -55,7 +56,8 @@ func TestQueuedWorkAllocatesNothing(t *testing.T) {
 		n++
 		err := errors.Join(
 			s.Launch(k, Linear(int(n), 256), buffer, Address(n), Value(n), Value(float32(n)), Value(shape{Rows: int64(n)})),
-			Copy(s, pinned, buffer), Fill(s, buffer, int64(n)), s.Wait(context.Background()))
+			Copy(s, pinned, buffer), Fill(s, buffer, int64(n)), s.Wait(context.Background()), s.Wait(t.Context()),
+			errorOf(k.Launch(Linear(1, 1), buffer, nil, Value(n), Value(float32(n)), Value(shape{}))))
 		if err != nil {
 			t.Fatal(err)
 		}

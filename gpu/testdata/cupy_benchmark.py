@@ -35,6 +35,7 @@ arguments = (cupy.zeros(128, numpy.int32), numpy.int32(128), numpy.int32(1))
 measure("Launch/queued", 10000, lambda: add((1,), (128,), arguments))
 measure("Launch/wait", 10000, lambda: add((1,), (128,), arguments), wait=True)
 measure("Alloc/pooled", 10000, lambda: cupy.empty(4 << 20, numpy.uint8))
+measure("Alloc/pooled, without an array", 10000, lambda: cupy.cuda.alloc(4 << 20))
 
 buffer, pinned = cupy.zeros(SIZE, numpy.uint8), cupyx.zeros_pinned(SIZE, numpy.uint8)
 pageable = numpy.ones(SIZE, numpy.uint8)
