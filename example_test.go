@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,6 +74,47 @@ func ExampleLLIR() {
 	}
 	printLines(result.Code, ".entry")
 	// Output: .visible .entry answer(
+}
+
+// This builds the kernel expSum(values, sum), which adds the exponential of each thread's value to sum. A block first
+// gathers its own total in shared memory.
+func ExampleLLIR_sharedMemory() {
+	m := ir.NewModule()
+	threadID := m.NewFunc("llvm.nvvm.read.ptx.sreg.tid.x", types.I32)
+	barrier := m.NewFunc("llvm.nvvm.barrier0", types.Void)
+	exp := m.NewFunc("llvm.exp.f32", types.Float, ir.NewParam("", types.Float))
+	total := m.NewGlobalDef("total", constant.NewUndef(types.Float))
+	total.AddrSpace, total.Linkage = 3, enum.LinkageInternal
+
+	pointer := &types.PointerType{ElemType: types.Float, AddrSpace: 1}
+	values, sum := ir.NewParam("values", pointer), ir.NewParam("sum", pointer)
+	kernel := m.NewFunc("expSum", types.Void, values, sum)
+	kernel.CallingConv = enum.CallingConvPTXKernel
+	entry, start, add := kernel.NewBlock("entry"), kernel.NewBlock("start"), kernel.NewBlock("add")
+	finish, exit := kernel.NewBlock("finish"), kernel.NewBlock("exit")
+
+	thread := entry.NewCall(threadID)
+	isFirst := entry.NewICmp(enum.IPredEQ, thread, constant.NewInt(types.I32, 0))
+	entry.NewCondBr(isFirst, start, add)
+	start.NewStore(constant.NewFloat(types.Float, 0), total)
+	start.NewBr(add)
+
+	x := add.NewLoad(types.Float, add.NewGetElementPtr(types.Float, values, thread))
+	add.NewCall(barrier)
+	add.NewAtomicRMW(enum.AtomicOpFAdd, total, add.NewCall(exp, x), enum.AtomicOrderingMonotonic)
+	add.NewCall(barrier)
+	add.NewCondBr(isFirst, finish, exit)
+
+	finish.NewAtomicRMW(enum.AtomicOpFAdd, sum, finish.NewLoad(types.Float, total), enum.AtomicOrderingMonotonic)
+	finish.NewBr(exit)
+	exit.NewRet(nil)
+
+	result, err := ptxc.Compile(context.Background(), ptxc.Options{Level: ptxc.O3, NativeAtomics: true}, ptxc.LLIR(m))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(regexp.MustCompile(`bar\.sync|atom\S+`).FindAllString(string(result.Code), -1))
+	// Output: [bar.sync atom.shared.add.f32 bar.sync atom.global.add.f32]
 }
 
 func ExampleLoadLibrary() {
