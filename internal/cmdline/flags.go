@@ -25,8 +25,6 @@ var outputFlags = []Flag{
 		func(c *Command, v string) error { c.Output = v; return checkFileName(v) }},
 	{"emit-llvm", "", "write the lowered IR, by default to standard output",
 		func(c *Command, v string) error { return setBool(&c.Options.EmitLLVM, v) }},
-	{"g", "", "describe variables, types and frames for cuda-gdb",
-		func(c *Command, v string) error { return setBool(&c.Options.Debug, v) }},
 	{"print-datalayout", "", "print the target's data layout and stop",
 		func(c *Command, v string) error { return setBool(&c.PrintLayout, v) }},
 	{"j", " N", "compile at most N functions at once; the output is the same", setJobs},
@@ -52,6 +50,8 @@ var CodeFlags = []Flag{
 		func(c *Command, v string) error {
 			return choose(&c.Options.Level, v, "0 1 2 3", ptxc.O0, ptxc.O1, ptxc.O2, ptxc.O3)
 		}},
+	{"g", "", "describe variables, types and frames for cuda-gdb",
+		func(c *Command, v string) error { return setBool(&c.Options.Debug, v) }},
 	{"link", " FILE", "take what is needed from a library or archive; may be repeated",
 		func(c *Command, v string) error { c.Links = append(c.Links, v); return checkFileName(v) }},
 	{"export", " NAME", "keep only the definitions named so visible; may be repeated",

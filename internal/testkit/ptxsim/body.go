@@ -254,6 +254,9 @@ func (p *parser) labelOrInstruction() {
 		p.scope.labels = map[string]label{}
 	}
 	p.scope.labels[word] = l
+	if p.m.debug.labels != nil {
+		p.m.debug.labels[word] = p.m.codeAddress(p.f, l.pc)
+	}
 }
 
 func (p *parser) emit(in instr, args ...slot) {

@@ -47,14 +47,16 @@ func (p *parser) module() {
 		wasExternal := external
 		external = false
 		switch p.token {
-		case ".version", ".target", ".file":
+		case ".version", ".file":
 			p.skip("\n")
+		case ".target":
+			p.target()
 		case ".address_size":
 			if p.next(); p.integer() != 64 {
 				failf("only 64-bit addresses are supported")
 			}
 		case ".section":
-			p.skip("}")
+			p.section()
 		case ".pragma":
 			p.skip(";")
 		case ".visible", ".weak", ".common", ".extern":
@@ -236,6 +238,9 @@ func (p *parser) function() {
 	if !p.accept(";") {
 		p.expect("{")
 		p.statements()
+		if p.m.debug.symbols != nil {
+			p.keepSymbols()
+		}
 	}
 	p.finish()
 	if known := p.m.named[f.name]; known.code == nil {

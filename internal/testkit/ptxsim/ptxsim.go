@@ -29,6 +29,7 @@ type Module struct {
 	globals   []*region // by address; buffers and the heap follow the variables
 	constants region
 	shared    region // what each block starts with
+	debug     debugTables
 }
 
 // A Config is the shape of a launch. An extent of 0 counts as 1.
@@ -39,6 +40,9 @@ type Config struct {
 	Blocks         int   // if not 0, only so many blocks of the grid run
 	MaxSteps       int64 // how many instructions may run in all; 0 stands for a billion
 	AllowUndefined bool  // undefined bits act as the junk that they hold
+
+	// AtBreakpoint, if set, is called at each brkpt with the calls of the thread, innermost first.
+	AtBreakpoint func(thread int, stack []Frame)
 }
 
 // An Arg is an argument of a kernel: a *[Buffer], a [Value] or a [Local].

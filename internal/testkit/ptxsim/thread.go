@@ -209,6 +209,8 @@ func leave(s *spelling) *form {
 		return acting((*thread).ret)
 	case "exit":
 		return acting(func(th *thread, _ *instr) { th.status = exited })
+	case "brkpt":
+		return acting((*thread).breakpoint)
 	}
 	return failing("the kernel traps")
 }

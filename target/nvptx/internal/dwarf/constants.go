@@ -13,6 +13,7 @@ type tag uint16
 
 const (
 	tagArrayType              tag = 0x01
+	tagClassType              tag = 0x02
 	tagFormalParameter        tag = 0x05
 	tagLexicalBlock           tag = 0x0b
 	tagMember                 tag = 0x0d

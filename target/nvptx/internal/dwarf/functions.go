@@ -75,7 +75,7 @@ func (u *unit) abstractSubprogram(e *entry, node *debuginfo.Node) {
 		return
 	}
 	e.flag(attrDeclaration, true)
-	e.nonzero(attrAccessibility, accessibility(node))
+	addAccessibility(e, node)
 	if virtuality := node.Number(debuginfo.SubprogramFlags) & virtualities; virtuality != 0 {
 		index := fragment{bytes: []byte{debuginfo.OpConstU}}
 		index.unsigned(node.Number(debuginfo.VirtualIndex))

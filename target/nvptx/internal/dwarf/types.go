@@ -48,8 +48,19 @@ func (u *unit) describe(e *entry, node *debuginfo.Node) {
 
 func byteSize(node *debuginfo.Node) uint64 { return (node.Number(debuginfo.Size) + 7) / 8 }
 
-// accessibility returns DWARF's number for public, protected or private, which LLVM counts the other way round.
-func accessibility(node *debuginfo.Node) uint64 { return -node.Number(debuginfo.Flags) & 3 }
+// addAccessibility says whether a member or a base is public, protected or private. LLVM counts them the other way
+// round and leaves out the defaults of C++, which are not those of DWARF 2.
+func addAccessibility(e *entry, node *debuginfo.Node) {
+	const public, private = 1, 3
+	switch stated := -node.Number(debuginfo.Flags) & 3; {
+	case stated != 0:
+		e.number(attrAccessibility, stated)
+	case e.parent.tag == tagClassType:
+		e.number(attrAccessibility, private)
+	case e.tag == tagInheritance:
+		e.number(attrAccessibility, public)
+	}
+}
 
 func (u *unit) derived(e *entry, node *debuginfo.Node) {
 	base := node.Ref(debuginfo.BaseType)
@@ -95,7 +106,7 @@ func (u *unit) member(e *entry, node *debuginfo.Node) {
 		at.unsigned(offset / 8)
 		e.block(attrMemberLocation, &at)
 	}
-	e.nonzero(attrAccessibility, accessibility(node))
+	addAccessibility(e, node)
 	e.flag(attrArtificial, node.HasFlag(debuginfo.FlagArtificial))
 }
 
