@@ -84,6 +84,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divide-floats", Level: 2, Func: floats.Divisions(target)},
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
+		{Name: "empty-objects", Module: symbols.DefineEmptyObjects},              // once the unused ones are gone
 		{Name: "system-calls", Module: symbols.WrapSystemCalls},
 		{Name: "check-libdevice", Module: symbols.CheckLibdevice},
 		{Name: "check-shared", Module: symbols.CheckSharedMemory(target)},

@@ -31,6 +31,20 @@ func PlaceGlobals(u *pass.Unit) {
 	}
 }
 
+// DefineEmptyObjects gives a weak definition to each extern_weak variable of an empty C++ class, since PTX has no weak
+// declarations. clang declares threadIdx and its kin so, defines them nowhere, and passes their addresses as "this".
+func DefineEmptyObjects(u *pass.Unit) {
+	for _, g := range u.Module.Globals() {
+		t := g.Type()
+		if g.Linkage() == ir.ExternWeak && g.Space() == nvptx.Global && t.Kind() == ir.StructKind &&
+			slices.Equal(t.Fields(), []ir.Type{ir.I8}) {
+			g.SetLinkage(ir.WeakAny)
+			g.SetBody(ir.NewBody(g))
+			g.Body().SetRoot(g.Body().Zero(t))
+		}
+	}
+}
+
 // CheckLibdevice names the flag for the first libdevice function that is left undefined.
 func CheckLibdevice(u *pass.Unit) {
 	i := slices.IndexFunc(u.Module.Globals(), func(g *ir.Global) bool {
