@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.cuda import codegen
-from numba.cuda.cudadrv import nvvm
+from numba.cuda.cudadrv import driver, nvvm
 from numba.cuda.cudadrv.error import NvvmWarning
 
 __all__ = ["CompileError", "enable"]
@@ -50,13 +50,17 @@ def enable(library: str | os.PathLike[str] = _BESIDE_MODULE) -> None:
 
     nvvm.compile_ir = functools.partial(_compile, path)
     codegen.CUDACodeLibrary._link_all = link
-    codegen.CUDACodeLibrary.get_lto_ptx = _refuse_lto
+    codegen.CUDACodeLibrary.get_lto_ptx = _linked_ptx
     codegen.JITCUDACodegen.magic_tuple = lambda generator: (*stock_key(generator), _fingerprint(path))  # for cache=True
     _library = path
 
 
-def _refuse_lto(code: Any, cc: Any = None) -> str:
-    raise CompileError("ptxc does no link-time optimisation; inspect_asm() gives the kernel's PTX")
+def _linked_ptx(code: Any, cc: tuple[int, ...] | None = None) -> str:
+    """Returns the PTX of a kernel and of the files that it links, where Numba shows what LTO made of them."""
+    cc = code._ensure_cc(cc)
+    linker = driver._Linker(cc=cc)
+    code._link_all(linker, cc)
+    return "\n".join(part.code.decode().rstrip("\0") for part in linker._object_codes if part.code_type == "ptx")
 
 
 @functools.cache

@@ -56,3 +56,15 @@ class TestNumba(unittest.TestCase):
         xs = cuda.to_device([3.0, 5.0])
         lengths[256, 32](xs, cuda.to_device([4.0, 12.0]))
         np.testing.assert_allclose(xs.copy_to_host(), [5, 13])
+
+    @unittest.skipUnless(cuda.is_available(), "needs a GPU")
+    def test_lto_ptx_holds_the_kernel_and_what_it_links(self) -> None:
+        source = cuda.CUSource('extern "C" __device__ int answer(float *result) { *result = 42; return 0; }')
+        answer = cuda.declare_device("answer", float32(), link=source)
+
+        @cuda.jit((float32[:],))
+        def ask(out: np.ndarray) -> None:
+            out[0] = answer()
+
+        (ptx,) = ask.inspect_lto_ptx().values()
+        self.assertRegex(ptx, r"(?s)ptxc.*call.*answer.*\.visible \.func[^\n]* answer\(")

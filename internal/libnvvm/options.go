@@ -14,13 +14,13 @@ type option func(opts *ptxc.Options, value string) error
 
 var options = map[string]option{
 	"-arch":      setArch,
-	"-opt":       upTo(3, func(o *ptxc.Options, n int) { o.Level = [...]ptxc.Level{ptxc.O0, ptxc.O3}[min(n, 1)] }),
+	"-opt":       upTo(3, func(o *ptxc.Options, n int) { o.Level = choose(n, ptxc.O0, ptxc.O3) }),
 	"-g":         bare(func(o *ptxc.Options) { o.Debug = true }),
-	"-fma":       upTo(1, func(o *ptxc.Options, n int) { o.Contract = [...]ptxc.Contract{ptxc.ContractOff, ptxc.ContractFast}[n] }),
-	"-prec-div":  upTo(1, func(o *ptxc.Options, n int) { o.Divide = [...]ptxc.Precision{ptxc.TwoULP, ptxc.Exact}[n] }),
-	"-prec-sqrt": upTo(1, func(o *ptxc.Options, n int) { o.Sqrt = [...]ptxc.Precision{ptxc.Approximate, ptxc.Exact}[n] }),
+	"-fma":       upTo(1, func(o *ptxc.Options, n int) { o.Contract = choose(n, ptxc.ContractOff, ptxc.ContractFast) }),
+	"-prec-div":  upTo(1, func(o *ptxc.Options, n int) { o.Divide = choose(n, ptxc.TwoULP, ptxc.Exact) }),
+	"-prec-sqrt": upTo(1, func(o *ptxc.Options, n int) { o.Sqrt = choose(n, ptxc.Approximate, ptxc.Exact) }),
 	"-ftz": upTo(1, func(o *ptxc.Options, n int) {
-		o.FloatDenormals = [...]ptxc.Denormals{ptxc.DenormalsIEEE, ptxc.DenormalsPreserveSign}[n]
+		o.FloatDenormals = choose(n, ptxc.DenormalsIEEE, ptxc.DenormalsPreserveSign)
 		o.Reflect = map[string]int{"__CUDA_FTZ": n}
 	}),
 
@@ -54,6 +54,9 @@ func parseOptions(words []string) (ptxc.Options, error) {
 		}
 		seen[name] = true
 	}
+	if opts.Level == ptxc.O0 {
+		opts.Contract = ptxc.ContractOff // libNVVM counts fusing as an optimisation, whatever -fma says
+	}
 	return opts, nil
 }
 
@@ -76,6 +79,14 @@ func upTo(most int, set func(*ptxc.Options, int)) option {
 		set(opts, n)
 		return nil
 	}
+}
+
+// choose returns off for 0, and on for any other number.
+func choose[T any](n int, off, on T) T {
+	if n == 0 {
+		return off
+	}
+	return on
 }
 
 // bare returns an option without a value.

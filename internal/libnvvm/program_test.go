@@ -49,7 +49,7 @@ func TestOptions(t *testing.T) {
 	for options, pattern := range map[string]string{
 		"":                  `\.target sm_75.*div\.rn\.f32.*sqrt\.rn\.f32.*fma\.rn\.f32.* 70;`,
 		"-arch=compute_90a": `\.target sm_90a`,
-		"-opt=0":            `\.local`,
+		"-opt=0":            `\.local.*sqrt.*mul\.rn\.f32.*add\.rn\.f32`,
 		"-ftz=1":            `div\.rn\.ftz\.f32.* 71;`,
 		"-prec-div=0":       `div\.full\.f32`,
 		"-prec-sqrt=0":      `sqrt\.approx\.f32`,
