@@ -73,6 +73,7 @@ type cuda struct {
 	PrimaryCtxRelease func(device int32) cuResult              `c:"cuDevicePrimaryCtxRelease_v2"`
 	CtxPushCurrent    proc                                     `c:"cuCtxPushCurrent_v2"`
 	CtxPopCurrent     proc                                     `c:"cuCtxPopCurrent_v2"`
+	CtxSetLimit       func(limit int32, value int) cuResult    `c:"cuCtxSetLimit"`
 
 	ModuleLoadDataEx func(module *handle, ptx []byte, count uint32, options []int32, values *jitLog) cuResult `c:"cuModuleLoadDataEx"`
 

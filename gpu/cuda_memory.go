@@ -59,6 +59,11 @@ func (c *cudaContext) freeMemory() (int64, error) {
 	return int64(free), err
 }
 
+func (c *cudaContext) setStackSize(bytes int) error {
+	const cuLimitStackSize = 0
+	return c.do("setting the size of the stack", func() cuResult { return c.CtxSetLimit(cuLimitStackSize, bytes) })
+}
+
 func (c *cudaContext) write(to span, data []byte) error {
 	return c.do("copying to the GPU", func() cuResult {
 		return cmp.Or(c.MemcpyHtoD(to.address(), data, len(data)), c.synchronize())

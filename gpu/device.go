@@ -41,6 +41,18 @@ func newDevice(info Info, b backend) *Device {
 // Info describes the GPU.
 func (d *Device) Info() Info { return d.info }
 
+// SetStackSize gives each thread of later launches a stack of that many bytes. It needs CUDA.
+// The driver works out what a kernel needs, unless the kernel recurses or calls through pointers: that gets 1 KiB.
+func (d *Device) SetStackSize(bytes int) error {
+	if d.cuda == nil {
+		return needsCUDA("setting the size of the stack")
+	}
+	if bytes < 0 {
+		return fmt.Errorf("a stack cannot have %d bytes", bytes)
+	}
+	return d.call(func() error { return d.cuda.setStackSize(bytes) })
+}
+
 // Close refuses new work, waits for what is queued, and releases the device with everything that it still has.
 // Closing it again, or closing nil, does nothing.
 func (d *Device) Close() error {

@@ -200,6 +200,16 @@ func TestSharedMemoryLimitOnlyRises(t *testing.T) {
 	wantCalls(t, f, "load", "kernel", "allowShared 100", "launch", "launch", "launch", "allowShared 200", "launch")
 }
 
+func TestSetStackSize(t *testing.T) {
+	d, f := openFake(t, CUDA)
+	wantError(t, d.SetStackSize(4096), "")
+	wantError(t, d.SetStackSize(-1), "cannot have -1 bytes")
+	wantCalls(t, f, "setStackSize 4096")
+
+	d, _ = openFake(t, OpenCL)
+	wantIs(t, errors.ErrUnsupported, d.SetStackSize(4096))
+}
+
 func TestReleasingNil(t *testing.T) {
 	wantError(t, errors.Join((*Device)(nil).Close(), (*Module)(nil).Close(), (*Stream)(nil).Close(), (*Graph)(nil).Close(),
 		(*Buffer[byte])(nil).Free(), (*Pinned[byte])(nil).Free(), new(Buffer[byte]).Free(), new(Module).Close()), "")

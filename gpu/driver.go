@@ -66,6 +66,7 @@ type cudaBackend interface {
 	backend
 
 	freeMemory() (int64, error)
+	setStackSize(bytes int) error
 	allocManaged(size int) (unsafe.Pointer, error) // released with free
 	trim() error
 

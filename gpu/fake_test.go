@@ -265,6 +265,10 @@ func (f cudaFake) freeMemory() (int64, error)  { return fakeFreeMemory, nil }
 func (f cudaFake) trim() error                 { return f.do("trim", func() {}) }
 func (f cudaFake) releaseGraph(h handle) error { return f.destroy("releaseGraph", h) }
 
+func (f cudaFake) setStackSize(bytes int) error {
+	return f.do(fmt.Sprint("setStackSize ", bytes), func() {})
+}
+
 func (f cudaFake) kernelNames(handle) ([]string, error) {
 	return []string{"machine"}, f.do("kernelNames", func() {})
 }

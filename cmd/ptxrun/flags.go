@@ -40,6 +40,7 @@ type request struct {
 	device      int
 	kernel      string
 	config      gpu.Config
+	stack       int // 0 leaves the driver's size
 	repeat      int
 	show        int
 }
@@ -57,6 +58,7 @@ func (r *request) flags() []cmdline.Group {
 			flag("grid", "=X[,Y[,Z]]", "blocks in the grid; the default is 1", setDim(&r.config.Grid)),
 			flag("block", "=X[,Y[,Z]]", "threads in a block; the default is 1", setDim(&r.config.Block)),
 			flag("shared", "=BYTES", "dynamic shared memory for each block, under CUDA", setCount(&r.config.Shared, 0)),
+			flag("stack", "=BYTES", "stack for each thread, under CUDA; recursion may need it", setCount(&r.stack, 1)),
 			flag("repeat", "=N", "launch N times on the same input; print the median time", setCount(&r.repeat, 1)),
 			flag("show", "=N", "print at most N elements of a buffer (default 16)", setCount(&r.show, 0)),
 		}},

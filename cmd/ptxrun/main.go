@@ -76,6 +76,11 @@ func (r *request) run() error {
 		return err
 	}
 	defer device.Close()
+	if r.stack > 0 {
+		if err := device.SetStackSize(r.stack); err != nil {
+			return err
+		}
+	}
 	ptx, err := source.compile(r.Command, device.Info())
 	if err != nil {
 		return err
