@@ -120,8 +120,8 @@ func (s *simplifier) compareWithConstant(p ir.Pred, x, y ir.Value) ir.Value {
 			return s.cmp(either(p == ir.EQ, ir.ULT, ir.UGE), a, f.Const(t, 1<<shift))
 		}
 	case ir.OpAnd: // a field is tested where it lies
-		field, mask, _ := s.matchConst(x, ir.OpAnd)
-		if a, shift, ok := s.matchShift(field, ir.OpLShr); ok && n == 0 && s.hasOneUse(x) && s.hasOneUse(field) {
+		field, mask, isMask := s.matchConst(x, ir.OpAnd)
+		if a, shift, ok := s.matchShift(field, ir.OpLShr); ok && isMask && n == 0 && s.hasOneUse(x) && s.hasOneUse(field) {
 			return s.cmp(p, s.withConst(ir.OpAnd, 0, a, mask<<shift), y)
 		}
 	}
