@@ -103,6 +103,11 @@ func cuda(flags string, more ...string) []string {
 
 func printPTX(flags string) []string { return cuda("--cuda-device-only -S -o - k.cu " + flags) }
 
+// withFlag prints the PTX, and gives ptxc-cc a flag of its own.
+func (p *project) withFlag(own, flags string) *exec.Cmd {
+	return p.launched(append([]string{own}, printPTX(flags)...)...)
+}
+
 func (p *project) needAssembler() {
 	testtool.Path(p.T, "ptxas")
 	testtool.Path(p.T, "fatbinary")
@@ -151,7 +156,7 @@ func TestMeansWhatClangDoes(t *testing.T) {
 			p := newProject(t, arithmetic)
 			want := meaning(p.expect(p.direct(printPTX(flags)...), 0, "atom."))
 			for _, own := range []string{"-optimize=false", "-optimize"} {
-				ptx := p.expect(p.launched(append([]string{own}, printPTX(flags)...)...), 0, ours)
+				ptx := p.expect(p.withFlag(own, flags), 0, ours)
 				if diff := cmp.Diff(want, meaning(ptx)); diff != "" {
 					t.Errorf("with %s (-clang +ptxc):\n%s", own, diff)
 				}
@@ -171,7 +176,7 @@ func TestRequestedOrderingsStay(t *testing.T) {
 func TestAccessesStayOnTheirSideOfAnAtomic(t *testing.T) {
 	p := newProject(t, `KERNEL k(int *n) { int old = n[1]; __nvvm_atom_xchg_gen_i(n, old); n[2] = n[1]; }`)
 	for _, own := range []string{"-optimize=false", "-optimize"} {
-		if ptx := p.expect(p.launched(append([]string{own}, printPTX("-O2")...)...), 0); strings.Count(ptx, "ld.global") != 2 {
+		if ptx := p.expect(p.withFlag(own, "-O2"), 0); strings.Count(ptx, "ld.global") != 2 {
 			t.Errorf("with %s, want a load before the exchange and one after:\n%s", own, ptx)
 		}
 	}
@@ -180,10 +185,10 @@ func TestAccessesStayOnTheirSideOfAnAtomic(t *testing.T) {
 func TestOptimize(t *testing.T) {
 	p := newProject(t, "static __attribute__((device)) int f(int x) { return x + 1; }\nKERNEL k(int *p) { *p = f(6); }")
 	p.expect(p.launched(printPTX("-O2 -Rpass=inline")...), 0, "remark:")
-	if out := p.expect(p.launched(append([]string{"-optimize"}, printPTX("-O2 -Rpass=inline")...)...), 0, " 7;"); strings.Contains(out, "remark:") {
+	if out := p.expect(p.withFlag("-optimize", "-O2 -Rpass=inline"), 0, " 7;"); strings.Contains(out, "remark:") {
 		t.Errorf("LLVM has optimised:\n%s", out)
 	}
-	p.expect(p.launched(append([]string{"-optimize"}, printPTX("-O0")...)...), 0, "call")
+	p.expect(p.withFlag("-optimize", "-O0"), 0, "call")
 }
 
 func TestObjectFile(t *testing.T) {
@@ -210,7 +215,8 @@ func TestObjectFile(t *testing.T) {
 }
 
 func TestRelocatableCodeAndSavedFiles(t *testing.T) {
-	p := newProject(t, "__attribute__((device)) void elsewhere();\nKERNEL k(int *n) { elsewhere(); __nvvm_atom_add_gen_i(n, 1); }")
+	p := newProject(t, `__attribute__((device)) void elsewhere();
+KERNEL k(int *n) { elsewhere(); __nvvm_atom_add_gen_i(n, 1); }`)
 	p.needAssembler()
 	p.expect(p.launched(cuda("-c -O2 -fgpu-rdc -save-temps k.cu")...), 0)
 	ptx := p.read("k-cuda-nvptx64-nvidia-cuda-sm_80.s")
@@ -247,7 +253,7 @@ func TestPassesThrough(t *testing.T) {
 	p.write("host.c", "#warning mind\nint one(void) { return 1; }\n")
 	for _, words := range [][]string{
 		cuda("-E k.cu"), cuda("-M k.cu"), cuda("--cuda-device-only -S -emit-llvm -fuse-cuid=none -o - k.cu"),
-		{clang, "-xc", "-S", "-o", "-", "host.c"}, {clang, "--version"}, {"go", "version"},
+		{clang, "-xc", "-S", "-o", "-", "host.c"}, {clang, "--version"}, cuda("--version k.cu"), {"go", "version"},
 	} {
 		if diff := cmp.Diff(p.expect(p.direct(words...), 0), p.expect(p.launched(words...), 0)); diff != "" {
 			t.Errorf("%q:\n%s", words, diff)
@@ -271,7 +277,8 @@ func TestFailures(t *testing.T) {
 	p.expect(p.launched("-optimise", clang), 2, "did you mean -optimize?")
 
 	p.write("k.s", "old")
-	p.expect(p.launched(cuda("--cuda-device-only -S -o k.s k.cu", `-DBODY=void *to[] = {&&a, &&b}; goto *to[*p]; a: b:;`)...), 1, "k.cu: ")
+	const computedGoto = "-DBODY=void *to[] = {&&a, &&b}; goto *to[*p]; a: b:;"
+	p.expect(p.launched(cuda("--cuda-device-only -S -o k.s k.cu", computedGoto)...), 1, "k.cu: ")
 	if _, err := os.Stat(filepath.Join(p.dir, "k.s")); err == nil {
 		t.Error("an old output is left")
 	}

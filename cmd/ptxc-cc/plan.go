@@ -40,6 +40,8 @@ func (l *launch) plan(ctx context.Context) (plan, error) {
 	}
 	p := parsePlan(listing.String(), l.isVerbose())
 	switch {
+	case err == nil && listing.Len() == 0: // a question such as --version, which clang answers in place of compiling
+		return plan{}, nil
 	case p.version == 0 && slices.ContainsFunc(l.words, func(word string) bool { return strings.HasSuffix(word, ".cu") }):
 		return plan{}, fmt.Errorf("%s is not clang, so ptxc cannot be its back end\n"+
 			"hint: compile CUDA with clang++; in CMake, set CMAKE_CUDA_COMPILER", l.command[0])
