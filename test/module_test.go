@@ -40,7 +40,7 @@ func TestCommandStaysLight(t *testing.T) {
 const userModule = "module example.com/user\n\ngo 1.26\n\nrequire " + modulePath + " v0.0.1\n"
 
 // TestUseFromAnotherModule publishes the working tree as a local git repository, and fetches it for a module that
-// requires it. That must then have the same files to build as the tests have.
+// requires it. The packages and the commands must then have the same files to build as the tests have.
 func TestUseFromAnotherModule(t *testing.T) {
 	t.Parallel()
 	tree, err := filepath.Abs("..")
@@ -69,8 +69,8 @@ func TestUseFromAnotherModule(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(user, "go.mod"), []byte(userModule), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	const files = "{{.ImportPath}} {{.GoFiles}} {{.CgoFiles}} {{.SFiles}} {{.EmbedFiles}}"
-	list := []string{"list", "-deps", "-f", files, modulePath, modulePath + "/gpu"}
+	const files = "{{.ImportPath}} {{.GoFiles}} {{.CgoFiles}} {{.CFiles}} {{.HFiles}} {{.SFiles}} {{.EmbedFiles}}"
+	list := []string{"list", "-deps", "-pgo=off", "-f", files, modulePath, modulePath + "/gpu", modulePath + "/cmd/..."}
 	here, fetched := output(t, tree, nil, "go", list...), output(t, user, env, "go", list...)
 	if err := difference("the working tree", []byte(here), []byte(fetched)); err != nil {
 		t.Error(err)
