@@ -26,6 +26,9 @@ func TestPages(t *testing.T) {
 			ptx := shell.Read(t, "examples/rust/median/target/nvptx64-nvidia-cuda/"+profile+"/median.ptx")
 			checkKernel(t, ptx, "median<<<1, 2>>>(u32[9 2 5 1 8 7], u32 6, u32 3, u32[-> 5 7])")
 			checkPanic(t, ptx)
+			if marked := bytes.Contains(ptx, []byte(".target sm_75, debug")); marked != (profile == "debug") {
+				t.Errorf("the %s build is marked for the debugger: %v", profile, marked)
+			}
 			if n := bytes.Count(ptx, []byte("\n.visible ")); n != 1 {
 				t.Errorf("the %s build has %d visible symbols, want just the kernel", profile, n)
 			}

@@ -2,6 +2,7 @@
 
 import math
 import multiprocessing
+import re
 import unittest
 from collections.abc import Callable
 
@@ -12,12 +13,12 @@ from numba import cuda, float32, float64
 import ptxc_numba
 
 
-def quotient(a: float, b: float) -> float:
-    return math.sin(a) / b
+def quotient(angle: float, divisor: float) -> float:
+    return math.sin(angle) / divisor
 
 
 def ptx_of(function: Callable[..., float], **options: bool | str) -> str:
-    return cuda.compile(function, (float32, float32), device=True, cc=(8, 0), **options)[0]
+    return cuda.compile(function, (float32, float32), device=True, abi="numba", cc=(8, 0), **options)[0]
 
 
 def compile_in_child() -> str:
@@ -36,6 +37,15 @@ class TestNumba(unittest.TestCase):
     def test_fastmath(self) -> None:
         self.assertIn("div.rn.f32", ptx_of(quotient))
         self.assertRegex(ptx_of(quotient, fastmath=True), r"(?s)sin\.approx\.ftz\.f32.*div\.approx\.ftz\.f32")
+
+    def test_debug_describes_variables(self) -> None:
+        ptx = ptx_of(quotient, debug=True, opt=False)
+        self.assertIn(".target sm_80, debug", ptx)
+        dwarf = bytes(int(byte) for line in re.findall(r"(?m)^\.b8 (.*)", ptx) for byte in line.split(","))
+        self.assertIn(b"divisor\0", dwarf)
+
+    def test_lineinfo_leaves_the_code_to_be_optimised(self) -> None:
+        self.assertRegex(ptx_of(quotient, lineinfo=True), r"(?s)\.target sm_80\n.*\.loc\s")
 
     def test_lto_ir_is_refused(self) -> None:
         with self.assertRaisesRegex(ptxc_numba.CompileError, "writes only PTX"):
