@@ -130,8 +130,11 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 		onward = f.Blocks(second)[1-side]
 	}
 	// The tests at the head and the foot of a loop stay by themselves, so that the trip count can be read from them.
-	if analysis.ClosesCycle(s.cfg, head) || analysis.ClosesCycle(s.cfg, shared) || analysis.ClosesCycle(s.cfg, onward) || len(s.cfg.Preds(onward)) > maxEdges ||
-		s.armCost(arm, head) > cost.SpeculationBudget/2 || s.selectCost(shared, head, arm) > 1 {
+	// Conditions from ahead of the loop tell no trip count.
+	isFromAhead := func(branch ir.Value) bool { b := f.BlockOf(f.Arg(branch, 0)); return b != head && b != arm }
+	if analysis.ClosesCycle(s.cfg, head) && !(isFromAhead(branch) && isFromAhead(second)) ||
+		analysis.ClosesCycle(s.cfg, shared) || analysis.ClosesCycle(s.cfg, onward) ||
+		len(s.cfg.Preds(onward)) > maxEdges || s.armCost(arm, head) > cost.SpeculationBudget/2 || s.selectCost(shared, head, arm) > 1 {
 		return false
 	}
 	s.hoist(arm, branch)
