@@ -12,11 +12,12 @@ import (
 const heapChunk = 4 << 20
 
 // untouched holds heap that is set aside.
-var untouched []byte
+var untouched [][]byte
 
-func allocateUntouched(size int) (start uintptr) {
-	untouched = make([]byte, size)
-	return uintptr(unsafe.Pointer(&untouched[0]))
+func allocateUntouched(size uintptr) (start uintptr) {
+	block := make([]byte, size)
+	untouched = append(untouched, block)
+	return uintptr(unsafe.Pointer(&block[0]))
 }
 
 func adviseHugePages(start, size uintptr) {
@@ -25,16 +26,24 @@ func adviseHugePages(start, size uintptr) {
 
 // skipToHugePages moves on to a fresh chunk of heap, and has it backed by huge pages.
 func skipToHugePages() {
-	const largeObject = 40 << 10 // is taken from the top of the heap
-	top := allocateUntouched(largeObject) + largeObject
-	left := heapChunk - top%heapChunk
-	allocateUntouched(int(left) + largeObject)
-	adviseHugePages(top+left, heapChunk)
+	const (
+		fromTop   = 128 << 10 // is taken from the top of the heap
+		fromCache = 40 << 10  // is taken from the pages that the processor keeps at hand
+	)
+	top := allocateUntouched(fromTop) + fromTop
+	chunk := top + heapChunk - top%heapChunk
+	allocateUntouched(chunk - top + fromTop)
+	adviseHugePages(chunk, heapChunk)
+	for range 512 << 10 / fromCache {
+		if allocateUntouched(fromCache) >= chunk {
+			return
+		}
+	}
 }
 
 // reserveHugePages has the next size bytes of heap backed by huge pages, at the price of collecting the all but empty heap.
 func reserveHugePages(size int) {
-	adviseHugePages(allocateUntouched(size), uintptr(size))
-	untouched = nil
+	adviseHugePages(allocateUntouched(uintptr(size)), uintptr(size))
+	untouched[len(untouched)-1] = nil
 	runtime.GC()
 }

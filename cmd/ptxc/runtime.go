@@ -35,12 +35,12 @@ func (h *heapBudget) expect(size int) {
 	}
 	budget := baseBudget + budgetPerByte*h.input
 	debug.SetGCPercent(budget / (defaultFirstGoal / 100))
-	switch {
-	case before < largeInput && h.input >= largeInput:
+	if before < mediumInput && h.input >= mediumInput {
+		skipToHugePages()
+	}
+	if before < largeInput && h.input >= largeInput {
 		reserveHugePages(budget / 10 * 9)
 		// The next collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
-	case before < mediumInput && h.input >= mediumInput:
-		skipToHugePages()
 	}
 }
