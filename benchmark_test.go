@@ -1,11 +1,13 @@
 package ptxc
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
 
+	"github.com/ptxc/ptxc/internal/testkit/randomir"
 	"github.com/ptxc/ptxc/internal/testkit/workload"
 )
 
@@ -42,6 +44,9 @@ func BenchmarkCompile(b *testing.B) {
 	}
 	for _, shape := range workload.Shapes {
 		benchmarkCompile(b, Source(shape.Name, shape.Make(5000)))
+	}
+	for seed := range uint64(4) {
+		benchmarkCompile(b, Source(fmt.Sprint("random", seed), []byte(randomir.Generate(seed).IR)))
 	}
 }
 

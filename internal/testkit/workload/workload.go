@@ -17,6 +17,7 @@ type Shape struct {
 var Shapes = []Shape{
 	{"functions", manyFunctions},
 	{"huge-block", hugeBlock},
+	{"stencil", stencil},
 	{"blocks", manyBlocks},
 	{"loop-nest", loopNest},
 	{"wide-phi", widePhi},
@@ -92,6 +93,53 @@ func hugeBlock(w *writer, n int) {
   store i32 %x#, ptr %q#`)
 	}
 	w.finish("0")
+}
+
+// stencil is a loop as clang leaves it: many related addresses, float arithmetic and metadata.
+func stencil(w *writer, n int) {
+	points := max(n/24, 1)
+	w.kernel()
+	w.step(0, `  %scale = sitofp i32 %n to float
+  br label %loop
+loop:
+  %row = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %s0 = uitofp nneg i32 %row to float`)
+	for i := 1; i <= points; i++ {
+		w.step(i, `  %y# = add nsw i32 %row, #
+  %start# = mul nsw i32 %y#, %n
+  %at# = add nsw i32 %start#, %x0
+  %index# = sext i32 %at# to i64
+  %p# = getelementptr inbounds float, ptr %in, i64 %index#
+  %q# = getelementptr inbounds nuw i8, ptr %p#, i64 4
+  %a# = load float, ptr %p#, align 4, !tbaa !0
+  %b# = load float, ptr %q#, align 4, !tbaa !0
+  %d# = fsub contract float %a#, %b#
+  %w# = fmul contract float %d#, 0x3FD5555560000000
+  %t# = fadd contract float %s^, %w#
+  %u# = tail call contract float @llvm.fma.f32(float %t#, float %a#, float %d#)
+  %m# = fmul contract float %u#, %t#
+  %e# = fsub contract float %m#, %w#
+  %c# = fcmp contract olt float %e#, 1.000000e+00
+  %s# = select i1 %c#, float %e#, float %t#
+  %shifted# = shl nuw nsw i32 %y#, 2
+  %mixed# = xor i32 %shifted#, %x0
+  %masked# = and i32 %mixed#, 1023
+  %slot# = zext nneg i32 %masked# to i64
+  %r# = getelementptr inbounds nuw [4 x float], ptr %out, i64 %slot#, i64 1`)
+		if i%8 == 0 {
+			w.step(i, "  %z# = fdiv contract float %s#, %scale\n  store float %z#, ptr %r#, align 4, !tbaa !0")
+		}
+	}
+	w.step(points, `  store float %s#, ptr %r#, align 4, !tbaa !0
+  %next = add nuw nsw i32 %row, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:`)
+	w.finish("0")
+	w.line(`declare float @llvm.fma.f32(float, float, float)
+!0 = !{!1, !1, i64 0}
+!1 = !{!"float", !2, i64 0}
+!2 = !{!"types"}`)
 }
 
 func manyBlocks(w *writer, n int) {
