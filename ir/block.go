@@ -70,6 +70,30 @@ func (f *Body) AllInstrs() iter.Seq[Value] {
 	}
 }
 
+// InstrsOf is like [Body.AllInstrs], but yields only the instructions that have one of the ops.
+// It takes no time if f has never had any.
+func (f *Body) InstrsOf(ops ...Op) iter.Seq[Value] {
+	var wanted opSet
+	for _, op := range ops {
+		if f.ops.has(op) {
+			wanted.add(op)
+		}
+	}
+	return func(yield func(Value) bool) {
+		if wanted != (opSet{}) {
+			f.eachOf(&wanted, yield)
+		}
+	}
+}
+
+func (f *Body) eachOf(wanted *opSet, yield func(Value) bool) {
+	for v := range f.AllInstrs() {
+		if wanted.has(f.nodes[v].op) && !yield(v) {
+			return
+		}
+	}
+}
+
 // Phis yields the phis of b, as [Body.Instrs] does.
 func (f *Body) Phis(b Block) iter.Seq[Value] {
 	return func(yield func(Value) bool) {

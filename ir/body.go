@@ -45,7 +45,8 @@ type Body struct {
 	root      Value
 	numParams int
 	revision  Revision
-	forwards  bool // some operand may name a replaced value
+	ops       opSet // of all values, those removed too
+	forwards  bool  // some operand may name a replaced value
 
 	constants   []Value // an open-addressed set of the constants that have no operands
 	numInterned int
@@ -95,6 +96,7 @@ func (f *Body) add(n node) Value {
 		f.Reserve(len(f.nodes)) // append grows by less, and would copy several times as much
 	}
 	f.nodes = append(f.nodes, n)
+	f.ops.add(n.op)
 	return Value(len(f.nodes) - 1)
 }
 
@@ -136,6 +138,7 @@ func (f *Body) Op(v Value) Op { return f.nodes[v].op }
 // SetOp changes v into another operation that has the same kind of immediate.
 func (f *Body) SetOp(v Value, op Op) {
 	f.nodes[v].op = op
+	f.ops.add(op)
 	f.dropMeta(v)
 	f.revision.Edits++
 }

@@ -136,10 +136,11 @@ func (f *Body) Aggregate(t Type, members ...Value) Value {
 	case undef:
 		return f.Undef(t)
 	}
-	v := f.add(node{op: OpAggregate, typ: t})
-	if !literal {
-		f.nodes[v].op = OpBuild
+	op := OpBuild
+	if literal {
+		op = OpAggregate
 	}
+	v := f.add(node{op: op, typ: t})
 	f.SetArgs(v, members...)
 	return v
 }

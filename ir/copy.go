@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/ptxc/ptxc/internal/dense"
@@ -79,9 +78,9 @@ func (f *Body) unpackBytes(v Value) Value {
 // instructions. Two bodies that were built in different orders are the same afterwards. All IDs change.
 func (f *Body) Compact() {
 	c := copiers.Get().(*copier)
-	c.copy(f, f.owner, nil)
-	c.dst.revision = Revision{Edits: f.revision.Edits + 1}
-	*f, c.dst = c.dst, *f
+	c.copy(&c.spare, f, f.owner, nil)
+	c.spare.revision = Revision{Edits: f.revision.Edits + 1}
+	*f, c.spare = c.spare, *f
 	copiers.Put(c)
 }
 
@@ -97,21 +96,17 @@ func (f *Body) Clone(owner *Global, rename func(*Global) *Global) *Body {
 // CloneWith is like Clone, but rename gives any constant or constant expression of dst in place of a global's address.
 func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value) *Body {
 	c := copiers.Get().(*copier)
-	c.copy(f, owner, rename)
-	d := &c.dst
-	clone := &Body{
-		owner: owner, root: d.root, numParams: d.numParams, stringIDs: d.stringIDs,
-		nodes: withRoom(d.nodes, len(d.nodes)/2), args: withRoom(d.args, len(d.args)/2), blockRefs: slices.Clone(d.blockRefs),
-		blocks: slices.Clone(d.blocks), sites: slices.Clone(d.sites), globals: slices.Clone(d.globals),
-		locs: slices.Clone(d.locs), strings: slices.Clone(d.strings), meta: slices.Clone(d.meta), debug: d.debug,
-	}
-	d.debug = nil
+	// The set of constants is only lent. It goes by the indices of globals, which linking may yet change.
+	clone := &Body{constants: c.spare.constants}
+	c.copy(clone, f, owner, rename)
+	c.spare.constants, clone.constants, clone.numInterned = clone.constants, nil, 0
 	copiers.Put(c)
 	return clone
 }
 
 type copier struct {
-	dst    Body
+	spare  Body // the storage of the last body that was compacted, which serves the next
+	dst    *Body
 	src    *Body
 	rename substitution
 	values []Value
@@ -122,15 +117,28 @@ type copier struct {
 
 var copiers = sync.Pool{New: func() any { return new(copier) }}
 
-func (c *copier) copy(src *Body, owner *Global, rename substitution) {
-	dst := &c.dst
+// makeRoomFor empties f, and gives it the storage for a copy of src that may then grow by half.
+func (f *Body) makeRoomFor(src *Body) {
+	f.nodes, f.args = roomFor(f.nodes, src.nodes), roomFor(f.args, src.args)
+	f.blocks, f.blockRefs = roomFor(f.blocks, src.blocks), roomFor(f.blockRefs, src.blockRefs)
+	f.sites, f.globals, f.locs = roomFor(f.sites, src.sites), roomFor(f.globals, src.globals), roomFor(f.locs, src.locs)
+}
+
+func roomFor[E any](storage, src []E) []E {
+	if cap(storage) < len(src) {
+		return make([]E, 0, len(src)+len(src)/2)
+	}
+	return storage[:0]
+}
+
+func (c *copier) copy(dst, src *Body, owner *Global, rename substitution) {
+	dst.makeRoomFor(src)
 	dst.Reset(owner)
-	dst.Reserve(len(src.nodes))
 	if owner.kind != Function {
 		dst.root = dst.copyConstant(src, src.Root(), rename)
 		return
 	}
-	c.src, c.rename, c.phis = src, rename, c.phis[:0]
+	c.dst, c.src, c.rename, c.phis = dst, src, rename, c.phis[:0]
 	c.values = dense.Reset(c.values, src.NumValues())
 	c.blocks = dense.Reset(c.blocks, src.NumBlocks())
 	for i := range src.numParams {
@@ -151,11 +159,11 @@ func (c *copier) copy(src *Body, owner *Global, rename substitution) {
 	if src.debug != nil {
 		c.debugRecords(order)
 	}
-	c.src, c.rename = nil, nil
+	c.dst, c.src, c.rename = nil, nil, nil
 }
 
 func (c *copier) instr(v Value, b Block) {
-	dst := &c.dst
+	dst := c.dst
 	copied := dst.CopyInstr(c.src, v)
 	dst.Insert(copied, b, None)
 	c.values[v] = copied
@@ -163,9 +171,10 @@ func (c *copier) instr(v Value, b Block) {
 		c.phis = append(c.phis, copied)
 		return
 	}
-	for i, arg := range dst.Args(copied) {
+	first := int(dst.nodes[copied].firstArg)
+	for i, arg := range dst.args[first:] {
 		if mapped := c.values[arg]; mapped != None {
-			dst.SetArg(copied, i, mapped)
+			dst.args[first+i] = mapped
 		} else {
 			dst.SetArg(copied, i, c.constant(arg, copied))
 		}
@@ -178,7 +187,7 @@ func (c *copier) instr(v Value, b Block) {
 
 // incoming fills in a phi, without its unreachable predecessors.
 func (c *copier) incoming(phi Value) {
-	dst, kept := &c.dst, 0
+	dst, kept := c.dst, 0
 	args, preds := dst.Args(phi), dst.Blocks(phi)
 	for i, arg := range args {
 		pred := c.blocks[preds[i]]
@@ -212,7 +221,7 @@ func (c *copier) constant(v, user Value) Value {
 }
 
 func (c *copier) place(v, user Value) {
-	dst := &c.dst
+	dst := c.dst
 	if op := dst.Op(v); !op.IsInstruction() || op == OpPhi || dst.Effects(v) != 0 {
 		panic("ir: a removed " + op.String() + " is still used")
 	}

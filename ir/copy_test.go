@@ -210,3 +210,22 @@ define void @f(ptr %p) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestInstrsOfFindsOpsHoweverTheyCame(t *testing.T) {
+	_, f := newFunction(ir.I32, ir.I32)
+	b := f.AtEnd(ir.Entry)
+	sum := b.BinaryConst(ir.OpAdd, f.Param(0), 1)
+	changed := b.BinaryConst(ir.OpAdd, sum, 2)
+	f.Remove(b.BinaryConst(ir.OpMul, sum, 3))
+	b.Op(ir.OpRet, ir.Void, 0, changed)
+	f.SetOp(changed, ir.OpXor)
+	for _, body := range []*ir.Body{f, f.Clone(f.Owner(), nil)} {
+		var got []ir.Op
+		for v := range body.InstrsOf(ir.OpRet, ir.OpXor, ir.OpMul, ir.OpCall) {
+			got = append(got, body.Op(v))
+		}
+		if want := []ir.Op{ir.OpXor, ir.OpRet}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

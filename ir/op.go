@@ -133,6 +133,11 @@ const (
 	OpUnreachable
 )
 
+type opSet [4]uint64
+
+func (s *opSet) add(op Op)      { s[op/64] |= 1 << (op % 64) }
+func (s *opSet) has(op Op) bool { return s[op/64]&(1<<(op%64)) != 0 }
+
 type opTraits uint8
 
 const (

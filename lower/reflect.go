@@ -23,8 +23,8 @@ func (l *lowering) finishReflect(w *pass.Worker, f *ir.Body) {
 
 // answerReflect returns a call that it had to leave, or None.
 func (l *lowering) answerReflect(w *pass.Worker, f *ir.Body) (left ir.Value) {
-	for v := range f.AllInstrs() {
-		if op := f.Op(v); op != ir.OpCall && op != ir.OpIntrinsic || !isReflect(f, v) {
+	for v := range f.InstrsOf(ir.OpCall, ir.OpIntrinsic) {
+		if !isReflect(f, v) {
 			continue
 		}
 		if question, ok := constantString(f, f.Arg(v, 0)); ok {

@@ -277,7 +277,9 @@ func (e *Estimates) findLiveRanges() {
 	for _, b := range e.loops.Order() {
 		for v := range f.Instrs(b) {
 			for i, arg := range f.Args(v) {
-				if e.place[arg] != 0 {
+				if f.BlockOf(arg) == b && f.Op(v) != ir.OpPhi {
+					e.lastUse[arg] = max(e.lastUse[arg], e.place[v])
+				} else if e.place[arg] != 0 {
 					e.lastUse[arg] = max(e.lastUse[arg], e.liveUntil(arg, analysis.UseSite(f, v, i)))
 				}
 			}

@@ -28,9 +28,9 @@ func isSigned(op ir.Op) bool { return op == ir.OpSDiv || op == ir.OpSRem }
 
 func isQuotient(op ir.Op) bool { return op == ir.OpUDiv || op == ir.OpSDiv }
 
-// contains reports whether f has an instruction that is wanted.
+// contains reports whether f has a division that is wanted.
 func contains(f *ir.Body, wanted func(*ir.Body, ir.Value) bool) bool {
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem) {
 		if wanted(f, v) {
 			return true
 		}

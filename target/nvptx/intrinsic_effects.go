@@ -14,7 +14,7 @@ import (
 // bound on its result. It leaves alone the calls that are wrong, which are errors only if they reach the writer.
 func DescribeIntrinsics(w *pass.Worker, f *ir.Body) {
 	cache := pass.State[nvvm.Cache](w)
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpIntrinsic) {
 		if intrinsic.Of(f, v).ID != intrinsic.NVVM {
 			continue
 		}

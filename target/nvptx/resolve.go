@@ -132,10 +132,8 @@ func parseFeatures(list string) (ptx int, unknown string) {
 func hasInlineAsm(m *ir.Module) bool {
 	for _, g := range m.Globals() {
 		if f := g.Body(); f != nil {
-			for v := range f.AllInstrs() {
-				if f.Op(v) == ir.OpAsm {
-					return true
-				}
+			for range f.InstrsOf(ir.OpAsm) {
+				return true
 			}
 		}
 	}

@@ -22,6 +22,9 @@ func findReferences(u *pass.Unit, functions []*ir.Global) *callGraph {
 	graph := &callGraph{callees: make([][]*ir.Global, u.Module.NumIndices())}
 	u.Each(functions, func(_ *pass.Worker, g *ir.Global) {
 		f := g.Body()
+		if !slices.ContainsFunc(f.Globals(), isDefinedFunction) {
+			return
+		}
 		for v := range f.AllInstrs() {
 			for _, arg := range f.Args(v) {
 				if f.Op(arg) == ir.OpGlobal && isDefinedFunction(f.Global(arg)) {
@@ -38,7 +41,7 @@ func findCalls(u *pass.Unit, functions []*ir.Global, want func(*ir.Body, ir.Valu
 	graph := &callGraph{callees: make([][]*ir.Global, u.Module.NumIndices())}
 	u.Each(functions, func(_ *pass.Worker, g *ir.Global) {
 		f := g.Body()
-		for v := range f.AllInstrs() {
+		for v := range f.InstrsOf(ir.OpCall) {
 			if callee := f.Callee(v); callee != nil && callee.IsDefined() && want(f, v) {
 				graph.callees[g.Index()] = append(graph.callees[g.Index()], callee)
 			}

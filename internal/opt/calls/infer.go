@@ -114,7 +114,7 @@ func forUndef(param ir.Param) ir.Param {
 // DropUnusedArguments passes undef for each parameter that the callee does not use, and reports whether it did.
 // What only served that argument is then dead, such as the text of a panic that just traps.
 func (o *BottomUp) DropUnusedArguments(_ *pass.Worker, f *ir.Body) (changed bool) {
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpCall) {
 		callee := f.Callee(v)
 		if callee == nil || o.summaries[callee.Index()].inferred == nil || callee.Type() != f.Site(v).Type {
 			continue

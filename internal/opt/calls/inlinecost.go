@@ -113,7 +113,7 @@ func meansTheSame(caller, callee *ir.Global) bool {
 // RelaxConvergence drops the convergent mark from calls to functions that have turned out not to be.
 // clang marks every call so.
 func RelaxConvergence(_ *pass.Worker, f *ir.Body) {
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpCall) {
 		callee := f.Callee(v)
 		if callee != nil && callee.IsDefined() && f.Site(v).Attrs&^callee.Attrs()&ir.Convergent != 0 {
 			site := *f.Site(v)

@@ -17,7 +17,7 @@ import (
 // It reports whether there were any.
 func DropMarkers(w *pass.Worker, f *ir.Body) (changed bool) {
 	declares := false
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpIntrinsic) {
 		if analysis.DeclaredScope(f, v) != nil {
 			declares = true
 		} else if analysis.IsFact(f, v) {
@@ -32,7 +32,7 @@ func DropMarkers(w *pass.Worker, f *ir.Body) (changed bool) {
 // accesses. It reports whether it removed any.
 func PruneScopes(w *pass.Worker, f *ir.Body) (changed bool) {
 	var declarations []ir.Value
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpIntrinsic) {
 		if analysis.DeclaredScope(f, v) != nil {
 			declarations = append(declarations, v)
 		}

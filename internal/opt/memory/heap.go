@@ -26,8 +26,8 @@ type heapSweeper struct {
 //	call void @free(ptr %p)
 func RemoveDeadAllocations(w *pass.Worker, f *ir.Body, lib tli.Library) (changed bool) {
 	var allocations []ir.Value
-	for v := range f.AllInstrs() {
-		if f.Op(v) == ir.OpCall && lib.Called(f, v, w.Layout) == tli.Malloc {
+	for v := range f.InstrsOf(ir.OpCall) {
+		if lib.Called(f, v, w.Layout) == tli.Malloc {
 			allocations = append(allocations, v)
 		}
 	}

@@ -67,7 +67,7 @@ type group struct{ start, end int }
 
 func (d *divider) findDivisions() (found bool) {
 	f := d.f
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpFDiv, ir.OpSqrt, ir.OpIntrinsic) {
 		op := f.Op(v)
 		if op == ir.OpIntrinsic {
 			v = d.makePlain(v)

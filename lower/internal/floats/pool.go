@@ -48,13 +48,10 @@ func (o operand) bits() uint64 {
 
 func (p *pool) collect(f *ir.Body) {
 	start := len(p.uses)
-	for v := range f.AllInstrs() {
-		switch f.Op(v) {
-		case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFMA, ir.OpFCmp, ir.OpIntrinsic:
-			for i, x := range f.Args(v) {
-				if use := (operand{f, v, i}); f.Type(x) == ir.Double && uint32(use.bits()) != 0 {
-					p.uses = append(p.uses, use)
-				}
+	for v := range f.InstrsOf(ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFMA, ir.OpFCmp, ir.OpIntrinsic) {
+		for i, x := range f.Args(v) {
+			if use := (operand{f, v, i}); f.Type(x) == ir.Double && uint32(use.bits()) != 0 {
+				p.uses = append(p.uses, use)
 			}
 		}
 	}

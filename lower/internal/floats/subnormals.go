@@ -31,7 +31,7 @@ var flushingTwins = [...]struct{ careful, flushing string }{
 func SkipSubnormalTests(w *pass.Worker, f *ir.Body) {
 	s := pass.State[subnormalSkipper](w)
 	s.exponentials = s.exponentials[:0]
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpFCmp, ir.OpIntrinsic) {
 		switch op := f.Op(v); {
 		case op == ir.OpFCmp && isAbove(f, f.Arg(v, 0), valueOf(f, f.Arg(v, 1))):
 			switch p := f.Pred(v); p {

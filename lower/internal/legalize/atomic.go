@@ -45,10 +45,8 @@ func seesStack(f *ir.Body) bool {
 	if !f.Owner().Attrs().Has(ir.Kernel) {
 		return true
 	}
-	for v := range f.AllInstrs() {
-		if f.Op(v) == ir.OpAlloca {
-			return true
-		}
+	for range f.InstrsOf(ir.OpAlloca) {
+		return true
 	}
 	return false
 }

@@ -13,8 +13,8 @@ import (
 // which ptxas may move across any store.
 func MarkReadOnly(w *pass.Worker, f *ir.Body) {
 	r := readOnlyTest{w: w, f: f}
-	for v := range f.AllInstrs() {
-		if f.Op(v) == ir.OpLoad && f.IsPlain(v) && f.Type(f.Arg(v, 0)).Space() == nvptx.Global && r.holds(f.Arg(v, 0)) {
+	for v := range f.InstrsOf(ir.OpLoad) {
+		if f.IsPlain(v) && f.Type(f.Arg(v, 0)).Space() == nvptx.Global && r.holds(f.Arg(v, 0)) {
 			f.SetFlags(v, f.Flags(v)|ir.Invariant)
 		}
 	}

@@ -17,7 +17,7 @@ func NarrowScopes(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	const firstWithClusters = 90
 	return func(_ *pass.Worker, f *ir.Body) {
 		var wide []ir.Value
-		for v := range f.AllInstrs() {
+		for v := range f.InstrsOf(ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg) {
 			if isWideAtomicOnShared(f, v) {
 				wide = append(wide, v)
 			}
@@ -34,7 +34,7 @@ func NarrowScopes(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 }
 
 func isWideAtomicOnShared(f *ir.Body, v ir.Value) bool {
-	if op := f.Op(v); op < ir.OpLoad || op > ir.OpCmpXchg || f.Type(f.Arg(v, 0)).Space() != nvptx.Shared {
+	if f.Type(f.Arg(v, 0)).Space() != nvptx.Shared {
 		return false
 	}
 	access := f.Access(v)

@@ -79,7 +79,7 @@ func (s *specializer) findCalls() []*ir.Global {
 	for queue := slices.Clone(kernels); len(queue) > 0; queue = queue[1:] {
 		f := queue[0].Body()
 		s.functions[queue[0].Index()].body = f
-		for v := range f.AllInstrs() {
+		for v := range f.InstrsOf(ir.OpCall) {
 			if callee := calleeOf(f, v); callee != nil {
 				if s.functions[callee.Index()].waiting++; s.functions[callee.Index()].waiting == 1 {
 					queue = append(queue, callee)
@@ -93,7 +93,7 @@ func (s *specializer) findCalls() []*ir.Global {
 // describeCalls notes what is known of the arguments of each call that fn makes.
 func (fn *function) describeCalls(w *pass.Worker) {
 	f := fn.body
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpCall) {
 		if callee := calleeOf(f, v); callee != nil {
 			fn.calls = append(fn.calls, call{f, v, callee, make([]pointerFacts, len(f.CallArgs(v)))})
 		}

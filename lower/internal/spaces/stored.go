@@ -21,8 +21,8 @@ func AddressStoredParams(u *pass.Unit) {
 func addressParamsOf(u *pass.Unit, g *ir.Global) {
 	f, types := g.Body(), slices.Clone(g.Type().Params())
 	var stores []ir.Value
-	for v := range f.AllInstrs() {
-		if f.Op(v) == ir.OpStore && f.IsPlain(v) && f.Op(f.Arg(v, 1)) == ir.OpParam && f.Type(f.Arg(v, 1)).IsAggregate() {
+	for v := range f.InstrsOf(ir.OpStore) {
+		if f.IsPlain(v) && f.Op(f.Arg(v, 1)) == ir.OpParam && f.Type(f.Arg(v, 1)).IsAggregate() {
 			stores = append(stores, v)
 		}
 	}

@@ -22,8 +22,8 @@ const maxPairDepth = 12
 func Pairs(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		var p *pairer
-		for v := range f.AllInstrs() {
-			if f.Op(v) != ir.OpBuild || f.NumArgs(v) != 2 || !f.Type(v).IsVector() || f.Type(v).Elem().Bits() != 16 {
+		for v := range f.InstrsOf(ir.OpBuild) {
+			if f.NumArgs(v) != 2 || !f.Type(v).IsVector() || f.Type(v).Elem().Bits() != 16 {
 				continue
 			}
 			x, y := beneathBitcast(f, f.Arg(v, 0)), beneathBitcast(f, f.Arg(v, 1))
