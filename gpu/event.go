@@ -105,12 +105,20 @@ func (e *Event) await() error {
 	return err
 }
 
-// spinTime is about twice what it costs to hand a wait to a sleeping thread and be woken by it.
-const spinTime = 200 * time.Microsecond
+const (
+	// Handing a wait to a sleeping thread and being woken by it takes up to 0.2 ms, which is 4% of spinTime.
+	spinTime = 5 * time.Millisecond
+	// After yieldTime, which covers a short kernel, other goroutines get their turn between the questions.
+	yieldTime = 50 * time.Microsecond
+)
 
 // spin asks for a short while whether some work has ended. It reports whether that settled the wait.
 func spin(ctx context.Context, ended func() (bool, error)) (over bool, err error) {
-	for start := time.Now(); time.Since(start) < spinTime; {
+	start := time.Now()
+	for spent := time.Duration(0); spent < spinTime; spent = time.Since(start) {
+		if spent > yieldTime {
+			runtime.Gosched()
+		}
 		if err := ctx.Err(); err != nil {
 			return true, err
 		}

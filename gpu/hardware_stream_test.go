@@ -148,14 +148,17 @@ func TestGPUWhileWorkIsQueued(t *testing.T) {
 	event := must(held.Record())
 
 	succeed(t, addTo(free, k, other, 3), free.Wait(t.Context()))
-	wantData(t, must(other.Read()), counting(3, 2))
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	wantIs(t, context.DeadlineExceeded, held.Wait(ctx), event.Wait(ctx))
 	wantIs(t, gpu.ErrBusy, numbers.Free(), host.Free(), open.Free(), m.Close())
 	wantIs(t, gpu.ErrClosed, addTo(free, k, pooled, 1))
 
+	if t.Failed() {
+		t.FailNow() // the flag may have been freed
+	}
 	atomic.StoreInt32(&open.Data()[0], 1)
+	wantData(t, must(other.Read()), counting(3, 2))
 	succeed(t, held.Close())
 	wantData(t, host.Data(), counting(7, 2))
 	succeed(t, numbers.Free(), host.Free(), open.Free())
@@ -227,7 +230,7 @@ func (w *worker) round(view *gpu.Buffer[int32], host *gpu.Pinned[int32]) {
 
 	junk := must(gpu.Alloc[int32](w.own, n)) // would show if memory were handed out while in use
 	succeed(t, gpu.Fill(w.own, junk, -1), junk.Free(), gpu.Copy(w.own, host, view))
-	ctx, cancel := context.WithTimeout(t.Context(), time.Duration(w.random.IntN(1000))*time.Microsecond)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Microsecond<<w.random.IntN(15))
 	defer cancel()
 	if err := w.own.Wait(ctx); errors.Is(err, context.DeadlineExceeded) {
 		succeed(t, w.own.Wait(t.Context()))

@@ -118,7 +118,7 @@ func TestCancelledWaits(t *testing.T) {
 		r.fake.hold.Lock()
 		for range 5 {
 			for _, wait := range []func(context.Context) error{r.a.Wait, event.Wait} {
-				ctx, cancel := context.WithTimeout(t.Context(), 2*time.Millisecond)
+				ctx, cancel := context.WithTimeout(t.Context(), spinTime+2*time.Millisecond)
 				wantIs(t, context.DeadlineExceeded, wait(ctx))
 				cancel()
 			}
@@ -129,7 +129,7 @@ func TestCancelledWaits(t *testing.T) {
 		wantIs(t, ErrBusy, buffer.Free())
 		host := must(NewPinned[byte](r.Device, 1))
 		succeed(t, Copy(r.a, host, buffer)) // which the watch that is left over does not cover
-		time.AfterFunc(2*time.Millisecond, r.fake.hold.Unlock)
+		time.AfterFunc(spinTime+2*time.Millisecond, r.fake.hold.Unlock)
 		succeed(t, r.a.Wait(t.Context()))
 		wantData(t, host.Data(), 1)
 	})
