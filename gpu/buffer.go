@@ -20,7 +20,7 @@ func NewBuffer[T any](d *Device, length int) (*Buffer[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := d.acquire("buffer", func() (handle, error) { return d.backend.alloc(size) }, d.backend.free)
+	r, err := d.acquire("buffer", func() (handle, error) { return d.backend.alloc(size) }, d.free)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,8 @@ type Device struct {
 	backend backend
 	cuda    cudaBackend // the same, or nil under OpenCL
 
+	free func(handle) error // backend.free, which is an allocation each time that it is taken as a value
+
 	serial  sync.Mutex              // held by the calls that take no stream
 	managed atomic.Int64            // bytes of managed memory in use
 	freeing func() (*Stream, error) // frees the pooled memory that several streams use
@@ -28,11 +30,12 @@ type Device struct {
 	mu       sync.Mutex
 	closed   bool
 	live     map[*resource]struct{}
-	acquired uint64 // how many resources there have been
+	spares   []*resource // pooled memory that is freed but still live, the oldest first
+	acquired uint64      // how many resources there have been
 }
 
 func newDevice(info Info, b backend) *Device {
-	d := &Device{info: info, backend: b, live: map[*resource]struct{}{}}
+	d := &Device{info: info, backend: b, free: b.free, live: map[*resource]struct{}{}}
 	d.cuda, _ = b.(cudaBackend)
 	d.freeing = sync.OnceValues(d.NewStream)
 	return d

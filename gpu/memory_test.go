@@ -94,9 +94,41 @@ func TestPooledMemoryFollowsItsStreams(t *testing.T) {
 
 		orphan := must(Alloc[byte](r.a, 1))
 		succeed(t, r.a.Close(), orphan.Free(), r.Trim())
-		if freed := r.count("freeQueued"); freed != 3 {
-			t.Errorf("%d buffers are freed", freed)
+		if allocated, freed := r.count("allocQueued"), r.count("freeQueued"); freed != allocated {
+			t.Errorf("%d of %d buffers are freed", freed, allocated)
 		}
+	})
+}
+
+func TestSparesServeTheirOwnStream(t *testing.T) {
+	onBothFakes(t, func(t *testing.T, r rig) {
+		wantCounts := func(allocated, freed int) {
+			t.Helper()
+			wantData(t, []int{r.count("allocQueued"), r.count("freeQueued")}, allocated, freed)
+		}
+		host, first := must(NewPinned[byte](r.Device, 8)), must(Alloc[byte](r.a, 8))
+		succeed(t, Fill(r.a, first, 1), Copy(r.a, host, first), first.Free())
+		others := []*Buffer[byte]{must(Alloc[byte](r.b, 8)), must(Alloc[byte](r.a, 9)), must(Alloc[byte](r.a, 3))}
+		wantCounts(4, 0)
+
+		second := must(Alloc[byte](r.a, 4))
+		succeed(t, first.Free(), Fill(r.b, second, 2), r.b.Wait(t.Context())) // which follows the work on first
+		wantIs(t, ErrClosed, Fill(r.a, first, 3))
+		wantData(t, host.Data(), 1, 1, 1, 1, 1, 1, 1, 1)
+		wantData(t, must(second.Read()), 2, 2, 2, 2)
+		wantCounts(4, 0)
+
+		succeed(t, must(Alloc[byte](r.a, maxSpareSize+1)).Free())
+		wantCounts(5, 1)
+		for len(others) < maxSpares+2 {
+			others = append(others, must(Alloc[byte](r.a, 1)))
+		}
+		for _, buffer := range others {
+			succeed(t, buffer.Free())
+		}
+		wantCounts(maxSpares+4, 3)
+		succeed(t, r.Trim(), second.Free()) // which leaves a spare for Close
+		wantCounts(maxSpares+4, maxSpares+3)
 	})
 }
 

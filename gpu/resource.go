@@ -17,6 +17,7 @@ type resource struct {
 	release func(handle) error
 	age     uint64
 	birth   place // of pooled memory: where it was allocated
+	size    int   // and how many bytes the driver gave
 
 	closed atomic.Bool // set under device.mu
 	calls  sync.WaitGroup
