@@ -16,6 +16,9 @@ const aliasPrelude = `
 @fixed = constant i32 1
 @dynamic1 = external addrspace(3) global [0 x i32]
 @dynamic2 = external addrspace(3) global [0 x i32]
+@alias = alias i32, ptr @a
+declare noalias ptr @allocate()
+declare void @scatter(<2 x ptr>) argmemonly
 declare void @opaque()
 declare void @keep(ptr)
 declare void @fill(ptr nocapture) argmemonly
@@ -43,6 +46,11 @@ var writeCases = []struct {
 	{"noalias that escaped", "store ptr %only, ptr %p\n store i32 0, ptr %loaded\n load i32, ptr %only", true},
 	{"noalias across a barrier", "call void @barrier()\n load i32, ptr %only", true},
 	{"two variables", "store i32 0, ptr @a\n load i32, ptr @b", false},
+	{"a variable and its alias", "store i32 0, ptr @alias\n load i32, ptr @a", true},
+	{"fresh memory", "%new = call ptr @allocate()\n store i32 0, ptr %new\n load i32, ptr @a", false},
+	{"a vector of pointers", "%v = load <2 x ptr>, ptr %p\n call void @scatter(<2 x ptr> %v)\n load i32, ptr @a", true},
+	{"a slot that is updated", "atomicrmw add ptr %slot, i32 1 monotonic\n call void @opaque()\n load i32, ptr %slot", false},
+	{"a slot that is exchanged", "atomicrmw xchg ptr %p, ptr %slot monotonic\n call void @opaque()\n load i32, ptr %slot", true},
 	{"a variable and a parameter", "store i32 0, ptr @a\n load i32, ptr %p", true},
 	{"dynamic shared arrays", "store i32 0, ptr addrspace(3) @dynamic1\n load i32, ptr addrspace(3) @dynamic2", true},
 	{"a constant", "call void @opaque()\n load i32, ptr @fixed", false},
