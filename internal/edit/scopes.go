@@ -13,6 +13,14 @@ func DropScopes(f *ir.Body, v ir.Value) {
 	}
 }
 
+// Speculate readies the load v to run where it would not have. What it promised about aliasing and invariance held
+// only where it did run, and another load that takes its value would inherit that.
+func Speculate(f *ir.Body, v ir.Value) {
+	DropScopes(f, v)
+	f.SetAliasClass(v, "")
+	f.SetFlags(v, f.Flags(v)&^ir.Invariant)
+}
+
 // MergeInto weakens the flags and the metadata of kept so that it can stand for the equal instruction other.
 func MergeInto(f *ir.Body, kept, other ir.Value) {
 	f.SetFlags(kept, f.Flags(kept)&f.Flags(other))

@@ -100,7 +100,7 @@ func (h *hoister) hoist() (changed bool) {
 		}
 		for v := range f.Instrs(b) {
 			if sure := !halted && h.loops.cfg.Dominates(b, h.bottom); h.canHoist(v, sure) {
-				h.weakenScopes(v, sure)
+				h.weaken(v, sure)
 				f.Insert(v, preheader, f.Last(preheader))
 				changed = changed || f.Op(v) == ir.OpLoad
 			}
@@ -110,10 +110,12 @@ func (h *hoister) hoist() (changed bool) {
 	return changed
 }
 
-// weakenScopes drops the alias scopes of v unless they also hold ahead of the loop.
-func (h *hoister) weakenScopes(v ir.Value, sure bool) {
+// weaken drops those promises of v that do not hold ahead of the loop.
+func (h *hoister) weaken(v ir.Value, sure bool) {
 	loc := analysis.Location{Scopes: analysis.ScopesOf(h.f, v)}
-	if !sure || h.alias.AcrossIterations(loc, h.loops.cfg, h.loop.Header).Scopes == nil {
+	if !sure && h.f.Op(v) == ir.OpLoad {
+		edit.Speculate(h.f, v)
+	} else if !sure || h.alias.AcrossIterations(loc, h.loops.cfg, h.loop.Header).Scopes == nil {
 		edit.DropScopes(h.f, v)
 	}
 }
@@ -164,7 +166,7 @@ func (h *hoister) promote() (changed bool) {
 }
 
 // isStoredAhead reports whether the thread writes the location of store just before the loop, and lets no other thread
-// see that in between.
+// see that in between. As store may never run, what it promises about aliasing counts only if that write does so too.
 func (h *hoister) isStoredAhead(store ir.Value) bool {
 	const maxSteps = 64
 	f, b := h.f, h.loop.Entry
@@ -177,13 +179,20 @@ func (h *hoister) isStoredAhead(store ir.Value) bool {
 			v = f.Last(b)
 		}
 		if f.Op(v) == ir.OpStore && h.isLike(v, store) {
-			return f.Align(v) >= f.Align(store)
+			return f.Align(v) >= f.Align(store) && promisesAsMuch(f, v, store)
 		}
 		if f.Effects(v)&ir.Writes != 0 && (f.Op(v) != ir.OpStore || !f.IsPlain(v)) {
 			return false
 		}
 	}
 	return false
+}
+
+// promisesAsMuch reports whether the access v has the type and the alias scopes, if any, that other has.
+func promisesAsMuch(f *ir.Body, v, other ir.Value) bool {
+	has, wanted := analysis.ScopesOf(f, v), analysis.ScopesOf(f, other)
+	return f.AliasClass(v) == f.AliasClass(other) && (wanted == nil ||
+		has != nil && slices.Equal(has.Scopes, wanted.Scopes) && slices.Equal(has.NoAlias, wanted.NoAlias))
 }
 
 // isLike reports whether v is a plain load or store of just what store writes.

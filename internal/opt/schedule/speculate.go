@@ -46,7 +46,7 @@ func SpeculateLoads(w *pass.Worker, f *ir.Body) (changed bool) {
 			if witness != ir.None && memory.IsUnchanged(s.alias.Location(v), memory.Before(witness), memory.Before(v)) {
 				f.Insert(v, f.BlockOf(witness), f.Next(witness))
 				f.SetArg(v, 0, f.Before(v).PtrAdd(f.Arg(witness, 0), f.SignedConst(w.Layout.IntPtr(f.Type(f.Arg(v, 0))), distance), 0))
-				edit.DropScopes(f, v)
+				edit.Speculate(f, v)
 				changed = true
 				continue
 			}
