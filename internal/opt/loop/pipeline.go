@@ -76,8 +76,21 @@ func (p *pipeliner) isPredictable(loop *analysis.Loop) bool {
 	f, l, steps := p.f, p.loops, maxSlice
 	counter, ok := l.evolution.Counter(loop, loop.Latch)
 	return ok && counter.Step.IsConstant() && l.runsLong(loop, &counter) && l.exitsOnlyAtLatch(loop) &&
-		l.followsCounters(loop, f.Arg(f.Last(loop.Latch), 0), false, &steps) &&
+		l.followsCounters(loop, f.Arg(f.Last(loop.Latch), 0), false, &steps) && p.canStepEarly(loop) &&
 		l.all(loop, func(f *ir.Body, v ir.Value) bool { return !analysis.MayHalt(f, v) })
+}
+
+// canStepEarly reports whether the next value of each induction variable can be computed at the start of an iteration.
+// It may be written with terms that cancel, as in (i + x) + 1 - x, where x is not to be had yet.
+func (p *pipeliner) canStepEarly(loop *analysis.Loop) bool {
+	for phi := range p.f.Phis(loop.Header) {
+		steps := maxSlice
+		if p.loops.evolution.IsInduction(loop, phi) &&
+			!p.loops.followsCounters(loop, p.f.Incoming(phi, loop.Latch), false, &steps) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *pipeliner) plan(loop *analysis.Loop) (plan pipeline, ok bool) {
