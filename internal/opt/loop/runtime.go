@@ -198,7 +198,8 @@ func (g groupTest) canRepeat(b, ahead ir.Builder, at, wentOn ir.Value) ir.Value 
 		return g.isFar(b, at)
 	}
 	if g.Tested == g.Phi || !b.Body().Type(at).IsInt() {
-		return b.Binary(ir.OpAnd, b.Binary(ir.OpAnd, wentOn, b.Cmp(g.GoesOn, at, g.Bound)), g.isFar(b, at))
+		// After the last iteration the counter may have overflowed to poison, which a select hides.
+		return b.Select(wentOn, b.Binary(ir.OpAnd, b.Cmp(g.GoesOn, at, g.Bound), g.isFar(b, at)), b.Body().Bool(false))
 	}
 	towards := ir.OpSub
 	if g.Step.Offset < 0 {
