@@ -36,19 +36,24 @@ func IsCopyable(f *ir.Body, v ir.Value) bool {
 }
 
 // MayHalt reports whether the instruction after v may never run. Intrinsics return unless they say otherwise.
+//
+// A wait for the grid that was launched before counts too. That grid may still be writing what this one only reads,
+// so not even a load of read-only memory may start ahead of the wait.
 func MayHalt(f *ir.Body, v ir.Value) bool {
 	switch f.Op(v) {
 	case ir.OpCall:
 		return !f.CallAttrs(v).Has(ir.WillReturn)
 	case ir.OpAsm:
 		return f.CallAttrs(v).Has(ir.SideEffect) && mayTransferControl(f.Site(v).Name)
+	case ir.OpIntrinsic:
+		return f.CallAttrs(v).Has(ir.NoReturn) || f.Site(v).Name == "llvm.nvvm.griddepcontrol.wait"
 	}
-	return f.Op(v) == ir.OpIntrinsic && f.CallAttrs(v).Has(ir.NoReturn)
+	return false
 }
 
 // mayTransferControl reports whether the text of inline assembly may hold an instruction that does not fall through.
 func mayTransferControl(text string) bool {
-	for _, word := range [...]string{"exit", "trap", "ret", "bra", "brx", "brkpt", "call"} {
+	for _, word := range [...]string{"exit", "trap", "ret", "bra", "brx", "brkpt", "call", "griddepcontrol.wait"} {
 		if strings.Contains(text, word) {
 			return true
 		}
