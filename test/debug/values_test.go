@@ -20,7 +20,9 @@ import (
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 )
 
-var programs = flag.String("programs", "", "a pattern of files of IR for TestOtherPrograms")
+var programs = flag.String("programs", "", "a pattern of further files of IR, each with a kernel @test")
+
+func others() []string { return must(filepath.Glob(*programs)) }
 
 // A view is what a debugger shows at one stop: each number in each variable of each frame, such as "f:12 v.x[1]".
 type view map[string][]cell
@@ -189,7 +191,7 @@ func TestOptimisedValues(t *testing.T) {
 }
 
 func TestOtherPrograms(t *testing.T) {
-	for _, path := range must(filepath.Glob(*programs)) {
+	for _, path := range others() {
 		t.Run(filepath.Base(path), func(t *testing.T) { checkOptimised(t, must(os.ReadFile(path)), 1, 0) })
 	}
 }
