@@ -92,7 +92,8 @@ func (b Builder) DebugRecord(r DebugRecord) {
 		return
 	}
 	id := uint32(len(d.entries))
-	d.entries = append(d.entries, debugEntry{DebugRecord: f.withOperandTypes(r)})
+	d.entries = dense.Extend(d.entries, len(d.entries)+1)
+	d.entries[id].DebugRecord = f.withOperandTypes(r)
 	list := d.at(b.block, b.before)
 	*list = d.join(*list, debugList{id, id})
 }
@@ -233,12 +234,18 @@ func (f *Body) vacate(v Value) {
 // debugRecords copies the records of the blocks that were copied. It comes last, as a record may name any value.
 func (c *copier) debugRecords(order []Block) {
 	copyOf := func(v Value) Value { return c.values[v] } // one that cannot be reached has none
+	c.dst.debug = &debugRecords{
+		entries: make([]debugEntry, 1, len(c.src.debug.entries)), before: make([]debugList, len(c.dst.nodes)),
+	}
 	for _, b := range order {
 		for v := range c.src.Instrs(b) {
 			for r := range c.src.DebugRecords(v) {
 				c.dst.Before(c.values[v]).DebugRecord(r.WithValues(copyOf))
 			}
 		}
+	}
+	if len(c.dst.debug.entries) == 1 {
+		c.dst.debug = nil
 	}
 }
 

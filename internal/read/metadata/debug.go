@@ -65,6 +65,12 @@ func (r *Reader) debugNode(node *Node, kinds debuginfo.Kinds) *debuginfo.Node {
 	return converted
 }
 
+// IsValidDebug reports whether n has been read as debug information, and was well formed.
+func (n *Node) IsValidDebug() bool {
+	converted := n.debug.Load()
+	return converted != nil && converted != &malformed
+}
+
 // debugScope returns the lexical block or the subprogram that a node describes, or nil.
 func (r *Reader) debugScope(node *Node) *debuginfo.Node {
 	if r.Debug == nil {

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"strings"
+
 	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/internal/read/metadata"
 	"github.com/ptxc/ptxc/ir"
@@ -39,13 +41,29 @@ func (p *parser) debugCall(start int) {
 // addRecord completes a record with the operands that p.metadataArgs point to.
 func (p *parser) addRecord(record metadata.Record) {
 	if args := p.metadataArgs; len(args) >= 3 {
-		record.Variable, record.Expression = p.nodeAt(args[1]), p.nodeAt(args[2])
+		record.Variable, record.Expression = p.nodeAt(args[1]), p.expressionAt(args[2])
 		resume := p.lexer
 		p.seek(args[0])
 		record.Values = p.debugValues()
 		p.lexer = resume
 	}
 	p.metadata.AddRecord(p.b, record)
+}
+
+// expressionAt is like nodeAt. Each record spells out its expression, and few differ, so those that are valid are shared.
+func (p *parser) expressionAt(offset int) *metadata.Node {
+	const longest = 128
+	text, _, isClosed := strings.Cut(p.src[offset:min(offset+longest, len(p.src))], ")")
+	if !isClosed || !strings.HasPrefix(text, "!DIExpression(") || strings.ContainsAny(text, `;"/`) {
+		return p.nodeAt(offset)
+	}
+	if known := p.expressions[text]; known == nil || !known.IsValidDebug() { // a warning names the place
+		if p.expressions == nil {
+			p.expressions = map[string]*metadata.Node{}
+		}
+		p.expressions[text] = p.nodeAt(offset)
+	}
+	return p.expressions[text]
 }
 
 // debugValues reads a value, a !DIArgList of them, or a node that stands for none.

@@ -37,6 +37,8 @@ type parser struct {
 	metadataArgs []int          // offsets of those arguments of a call that are metadata
 	lastCallee   intrinsic.ID   // of the current instruction
 	lastLocation *metadata.Node // likewise
+
+	expressions map[string]*metadata.Node // by their text
 }
 
 // skippedWord is the last word that was taken for an attribute without meaning.

@@ -146,6 +146,15 @@ APART void widths(int a) {
   sink = flag + small + half + wide + (int)(widest >> (64 + a)) + real + lanes[one];
 }
 
+APART void manyPieces(int a) {
+  int cells[24];
+#pragma unroll
+  for (int i = 0; i < 24; i++) cells[i] = table[i % 16] * a + i;
+#pragma unroll
+  for (int i = 1; i < 24; i++) { cells[i] ^= cells[i - 1]; STOP; }
+  sink = cells[23];
+}
+
 __attribute__((nvptx_kernel)) void test(int *out) {
   for (int a = zero; a < five; a++) { branches(a); threaded(a); }
   unrolled(five);
@@ -159,4 +168,5 @@ __attribute__((nvptx_kernel)) void test(int *out) {
   sharedSlot(five);
   calls(five);
   widths(five);
+  manyPieces(five);
 }

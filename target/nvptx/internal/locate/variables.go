@@ -119,6 +119,9 @@ func (l *Locator) lastingPieces(v *variable, bits debuginfo.Extent) []Piece {
 }
 
 // join gives a span for each range in which none of the tracks changes. Those that are there together do not overlap.
+//
+// Each span lists all its pieces, which would be quadratic for a large array. So there a span takes in several changes,
+// and leaves out the few pieces that they touch.
 func (l *Locator) join(tracks [][]Span) (spans []Span) {
 	var points []int
 	for _, track := range tracks {
@@ -128,23 +131,23 @@ func (l *Locator) join(tracks [][]Span) (spans []Span) {
 	}
 	slices.Sort(points)
 	points = slices.Compact(points)
-	const stepsPerPiece = 4
-	cost := stepsPerPiece * len(points) * len(tracks)
-	if cost > l.budget/2 { // other variables are to have some too
-		return nil
-	}
-	l.budget -= cost
-	for i := 1; i < len(points); i++ {
-		joined := Span{Range: Range{points[i-1], points[i]}}
+	const piecesPerPoint = 16
+	stride := (len(tracks) + piecesPerPoint - 1) / piecesPerPoint
+	l.budget -= piecesPerPoint * len(points)
+	var pieces []Piece
+	for i := 0; i+1 < len(points) && l.budget >= 0; i += stride {
+		joined := Range{points[i], points[min(i+stride, len(points)-1)]}
+		pieces = pieces[:0]
 		for t, track := range tracks {
-			if len(track) > 0 && track[0].From <= joined.From {
-				if joined.Pieces = append(joined.Pieces, track[0].Pieces...); track[0].To == joined.To {
-					tracks[t] = track[1:]
-				}
+			for len(track) > 0 && track[0].To < joined.To {
+				track = track[1:]
+			}
+			if tracks[t] = track; len(track) > 0 && track[0].From <= joined.From {
+				pieces = append(pieces, track[0].Pieces...)
 			}
 		}
-		if joined.Pieces != nil {
-			spans = append(spans, joined)
+		if len(pieces) > 0 {
+			spans = append(spans, Span{joined, slices.Clone(pieces)})
 		}
 	}
 	return spans
