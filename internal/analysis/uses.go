@@ -1,4 +1,5 @@
-// Package analysis works out the facts about a function that several passes share.
+// Package analysis works out what several passes need to know about a function: its [Loops] and [Users], known bits and
+// ranges ([Facts]), scalar evolution ([Evolution]), aliases ([Alias]) and [MemorySSA]. A pass gets them from a [Cache].
 // Each analysis is a struct that reuses its storage from one function to the next.
 package analysis
 

@@ -1,5 +1,5 @@
-// Package cost says what NVIDIA's GPUs and ptxas find cheap. The transforms hold no sizes or thresholds of their own:
-// they ask here.
+// Package cost says what NVIDIA's GPUs and ptxas find cheap. A transform asks here for every threshold that bears on
+// the speed of a kernel, and keeps to itself only those that bound its own time.
 package cost
 
 import (

@@ -51,10 +51,12 @@ const (
 	UnrollStrided    = 4 // its step is no constant, as in the short loops that copy a tile
 )
 
-// UnrollNearPerLoad is the most instructions for each near load at which a loop still waits for its loads.
+// UnrollNearPerLoad is the most instructions for each load from shared or constant memory at which a loop still
+// waits for its loads.
 const UnrollNearPerLoad = 64
 
-// LoadsInFlight is how many far loads are worth having under way together. More only cost registers.
+// LoadsInFlight is how many loads from global or local memory are worth having under way together. More only cost
+// registers.
 const LoadsInFlight = 8
 
 // Unswitch is the size of the largest loop that gets a version for each outcome of a condition.

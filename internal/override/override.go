@@ -19,7 +19,7 @@ type Settings struct {
 	TrapUnreachable           bool
 }
 
-// Apply is the pass.
+// Apply writes the settings into every function of the module.
 func (s Settings) Apply(u *pass.Unit) {
 	if s == (Settings{}) {
 		return

@@ -1,4 +1,4 @@
-// Package facts removes what the front end has stated, once no later pass has a use for it.
+// Package facts removes lifetime markers, assumptions and alias scopes, once no later pass has a use for them.
 //
 // Lifetimes and assumptions are calls, which stand in the way of passes that do not know them. So they go as soon as
 // the optimiser has turned them into shared stack slots, alignments and simpler code. Metadata stays to the end.

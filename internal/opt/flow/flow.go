@@ -1,4 +1,4 @@
-// Package flow holds the passes that simplify control flow.
+// Package flow holds the passes that simplify control flow: [Simplify], [IfConvert] and [SCCP].
 package flow
 
 import (
@@ -27,8 +27,8 @@ type flow struct {
 // maxFlowSteps keeps the pass linear. Only deeply nested conditions need more, and what is left is still right.
 const maxFlowSteps = 32
 
-// Simplify folds branches whose outcome is known, and removes the blocks that are unreachable, empty or merely
-// continue another. It copies no instruction, and moves none with an effect across a branch.
+// Simplify folds branches whose outcome is known, removes the blocks that are unreachable, empty or merely
+// continue another, and threads jumps. It copies no instruction, and moves none with an effect across a branch.
 func Simplify(w *pass.Worker, f *ir.Body) { simplifyFlow(w, f, false) }
 
 // IfConvert is [Simplify], but also trades branches around a few cheap instructions for selects.

@@ -38,7 +38,9 @@ type use struct {
 
 const anyExit = ^ir.Block(0)
 
-// SCCP finds the values that are constant on every path that can run, and removes the other paths.
+// SCCP is sparse conditional constant propagation. It finds the values that are constant on every path that can run,
+// and removes the other paths.
+//
 // It sees through stack slots that only ever hold one constant, as unoptimised IR keeps every variable in one.
 func SCCP(w *pass.Worker, f *ir.Body) {
 	if f.NumBlocks() == int(ir.Entry)+1 {

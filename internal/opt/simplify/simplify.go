@@ -1,4 +1,8 @@
-// Package simplify rewrites single instructions: it folds constants, applies identities and recognises idioms.
+// Package simplify rewrites single instructions, as LLVM's InstCombine does: it folds constants, applies identities and
+// recognises idioms.
+//
+//	%c = icmp slt i32 %x, %y
+//	%m = select i1 %c, i32 %x, i32 %y    =>    %m = smin i32 %x, %y
 package simplify
 
 import (

@@ -42,7 +42,8 @@ type promoter struct {
 
 func isNarrow(t ir.Type) bool { return t.IsInt() && t.Bits() > 1 && t.Bits() <= 16 }
 
-// Promote is the pass. It keeps a lowered function legal, and leaves conversions for the simplifier to remove.
+// Promote is integer promotion: it widens the arithmetic on integers of up to 16 bits to 32. It keeps a lowered
+// function legal, and leaves conversions for the simplifier to remove.
 func Promote(w *pass.Worker, f *ir.Body) {
 	p := pass.State[promoter](w)
 	if p.f = f; !p.findWants() {
