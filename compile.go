@@ -85,8 +85,9 @@ func (c *compilation) start(ctx context.Context, inputs []Input) (err error) {
 		return err
 	}
 	jobs := cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	reading := read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs, Types: &c.types}
 	for _, in := range inputs {
-		modules, err := in.readAll(read.Options{Context: ctx, Reader: read.Reader(opts.Reader), Jobs: jobs, Types: &c.types}, opts.Debug)
+		modules, err := in.readAll(reading, opts.Debug)
 		if err != nil {
 			return err
 		}

@@ -107,7 +107,8 @@ func (w *watch) finish() error {
 	row := func(name string, spent time.Duration) {
 		fmt.Fprintf(&table, "%10.3f ms  %s\n", spent.Seconds()*1e3, name)
 	}
-	for _, name := range slices.SortedFunc(maps.Keys(w.spent), func(a, b string) int { return cmp.Compare(w.spent[b], w.spent[a]) }) {
+	slowestFirst := func(a, b string) int { return cmp.Compare(w.spent[b], w.spent[a]) }
+	for _, name := range slices.SortedFunc(maps.Keys(w.spent), slowestFirst) {
 		row(name, w.spent[name])
 	}
 	row("total, by the clock", time.Since(w.start))

@@ -88,7 +88,8 @@ func packAlign(align uint64) uint64  { return uint64(bits.Len64(align)) }
 func unpackAlign(code uint64) uint64 { return 1 << (code & 0xFF) >> 1 }
 
 func (a Access) pack() uint64 {
-	return packAlign(a.Align) | packAlign(a.SourceAlign)<<8 | uint64(a.Order)<<16 | uint64(a.FailOrder)<<20 | uint64(a.Scope)<<24
+	return packAlign(a.Align) | packAlign(a.SourceAlign)<<8 |
+		uint64(a.Order)<<16 | uint64(a.FailOrder)<<20 | uint64(a.Scope)<<24
 }
 
 // Access returns the access of a memory instruction.

@@ -101,7 +101,8 @@ func ofUnary(op ir.Op, x Fact, width int) Fact {
 	case ir.OpZExt:
 		return withBits(width, ^x.MaybeOne(), x.One()).within(int64(x.UMin()), int64(x.UMax()))
 	case ir.OpSExt:
-		return withBits(width, uint64(signExtend(x.Zero(), x.Width())), uint64(signExtend(x.One(), x.Width()))).within(x.Min, x.Max)
+		zero, one := signExtend(x.Zero(), x.Width()), signExtend(x.One(), x.Width())
+		return withBits(width, uint64(zero), uint64(one)).within(x.Min, x.Max)
 	case ir.OpTrunc:
 		if x.FitsSigned(width) {
 			return withBits(width, x.Zero(), x.One()).within(x.Min, x.Max)

@@ -84,7 +84,8 @@ func (a *Frontier) addFrontier(b, within ir.Block) {
 	rank, had := a.rank[b], len(a.taken)
 	a.take(1, 0, int32(len(a.least)/2), a.first[rank], a.first[int(rank)+len(a.cfg.Dominated(b))], rank)
 	for _, edge := range a.taken[had:] {
-		if join := a.targets[edge]; !a.found[join] && (within == ir.NoBlock || join != within && a.cfg.Dominates(within, join)) {
+		join := a.targets[edge]
+		if !a.found[join] && (within == ir.NoBlock || join != within && a.cfg.Dominates(within, join)) {
 			a.found[join], a.joins = true, append(a.joins, join)
 		}
 	}

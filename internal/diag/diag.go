@@ -183,5 +183,6 @@ func Fault(d *Diagnostic) *Diagnostic {
 		}
 		panicked = panicked || frame.Function == "runtime.gopanic"
 	}
-	return d.WithSeverity(Internal).WithHint("this is a bug in ptxc (%s); please report it with the input", strings.Join(trail, ", "))
+	return d.WithSeverity(Internal).
+		WithHint("this is a bug in ptxc (%s); please report it with the input", strings.Join(trail, ", "))
 }

@@ -58,7 +58,8 @@ func (c *Cloner) Begin() {
 	for v := range f.AllInstrs() {
 		for i, arg := range f.Args(v) {
 			home := c.region[f.BlockOf(arg)]
-			if home != ir.NoBlock && (home != c.region[f.BlockOf(v)] || home != c.region[f.BlockOf(analysis.UseSite(f, v, i))]) {
+			if home != ir.NoBlock &&
+				(home != c.region[f.BlockOf(v)] || home != c.region[f.BlockOf(analysis.UseSite(f, v, i))]) {
 				c.leaves[arg] = true
 			}
 		}

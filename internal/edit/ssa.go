@@ -175,7 +175,9 @@ func (s *SSA) findReaches(v *variable) int32 {
 		s.reaches = append(s.reaches, reach{block: join, isJoin: true})
 	}
 	found := s.reaches[first:]
-	slices.SortStableFunc(found, func(a, b reach) int { return cmp.Compare(s.frontier.Rank(a.block), s.frontier.Rank(b.block)) })
+	slices.SortStableFunc(found, func(a, b reach) int {
+		return cmp.Compare(s.frontier.Rank(a.block), s.frontier.Rank(b.block))
+	})
 	s.reaches = s.reaches[:first]
 	for _, r := range found {
 		if last := len(s.reaches) - 1; last >= first && s.reaches[last].block == r.block {

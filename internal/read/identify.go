@@ -21,7 +21,9 @@ var lookalikes = [...]lookalike{
 		"typedef ", "template", "struct ", "using ", "namespace ", "void ", "int ", "float ", "double ", "unsigned ", "const ",
 	}},
 	{"Rust source", "make IR of it first, as with rustc --emit=llvm-ir", []string{"#![", "#[", "fn ", "pub ", "use "}},
-	{"MLIR", "make IR of it first, as with mlir-translate --mlir-to-llvmir", []string{"module {", "module attributes", "module @", "#loc", "func.func"}},
+	{"MLIR", "make IR of it first, as with mlir-translate --mlir-to-llvmir", []string{
+		"module {", "module attributes", "module @", "#loc", "func.func",
+	}},
 	{"an ELF file, such as a cubin or an object", "", []string{"\x7FELF"}},
 	{"an archive", "", []string{"!<arch>", "PK\x03\x04", "\x1F\x8B"}},
 	{"SPIR-V", "", []string{"\x03\x02\x23\x07"}},

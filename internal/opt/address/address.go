@@ -161,7 +161,8 @@ func (r *reducer) rewrite(i int) {
 		}
 		r.written.keep(r, ptr)
 	}
-	if f.Op(a.instr) == ir.OpIntrinsic && a.within == f.BlockOf(a.instr) { // it need not access its address, which may be poison
+	// An intrinsic need not access its address, which may then be poison.
+	if f.Op(a.instr) == ir.OpIntrinsic && a.within == f.BlockOf(a.instr) {
 		a.ptr = ir.None
 		return
 	}
@@ -278,7 +279,8 @@ func (r *reducer) tryAfresh(a *access, address analysis.Polynomial, at site, gai
 	_, n := r.addTo(base, &address, at)
 	consider(n+r.estimates.ReloadCost(base, r.pointer(a), at.loop), false)
 	// A narrow offset that is stepped in a wider pointer must be a true one in every iteration.
-	if at.loop != nil && (!r.isNarrow(a) || f.Op(a.instr) != ir.OpIntrinsic && r.cfg.Dominates(f.BlockOf(a.instr), at.loop.Latch)) {
+	if at.loop != nil &&
+		(!r.isNarrow(a) || f.Op(a.instr) != ir.OpIntrinsic && r.cfg.Dominates(f.BlockOf(a.instr), at.loop.Latch)) {
 		_, n = r.induction(base, &address, at)
 		consider(n, true)
 	}

@@ -107,7 +107,8 @@ func (s *flow) flattenDiamond(branch ir.Value) bool {
 		return false
 	}
 	total := s.armCost(sides[0], head) + s.armCost(sides[1], head)
-	if total > cost.SpeculationBudget || analysis.ClosesCycle(s.cfg, join) || total+s.selectCost(join, sides[0], sides[1]) > cost.SpeculationBudget {
+	if total > cost.SpeculationBudget || analysis.ClosesCycle(s.cfg, join) ||
+		total+s.selectCost(join, sides[0], sides[1]) > cost.SpeculationBudget {
 		return false
 	}
 	s.hoist(sides[0], branch)
@@ -134,7 +135,8 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 	isFromAhead := func(branch ir.Value) bool { b := f.BlockOf(f.Arg(branch, 0)); return b != head && b != arm }
 	if analysis.ClosesCycle(s.cfg, head) && !(isFromAhead(branch) && isFromAhead(second)) ||
 		analysis.ClosesCycle(s.cfg, shared) || analysis.ClosesCycle(s.cfg, onward) ||
-		len(s.cfg.Preds(onward)) > maxEdges || s.armCost(arm, head) > cost.SpeculationBudget/2 || s.selectCost(shared, head, arm) > 1 {
+		len(s.cfg.Preds(onward)) > maxEdges || s.armCost(arm, head) > cost.SpeculationBudget/2 ||
+		s.selectCost(shared, head, arm) > 1 {
 		return false
 	}
 	s.hoist(arm, branch)

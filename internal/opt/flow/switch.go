@@ -114,8 +114,10 @@ func chooseByCase(f *ir.Body, branch ir.Value, choices []ir.Value) ir.Value {
 			word = ir.I64
 		}
 		index := b.BinaryConst(ir.OpSub, cases[0], table.first)
-		field := b.Binary(ir.OpLShr, f.Const(word, table.bits), b.BinaryConst(ir.OpMul, b.Resize(ir.OpZExt, index, word), int64(table.width)))
-		field = b.Resize(ir.OpZExt, b.Binary(ir.OpAnd, field, f.Const(word, analysis.LowBits(table.width))), f.Type(result))
+		packed := f.Const(word, table.bits)
+		shift := b.BinaryConst(ir.OpMul, b.Resize(ir.OpZExt, index, word), int64(table.width))
+		field := b.Binary(ir.OpAnd, b.Binary(ir.OpLShr, packed, shift), f.Const(word, analysis.LowBits(table.width)))
+		field = b.Resize(ir.OpZExt, field, f.Type(result))
 		return b.Select(b.Cmp(ir.ULT, index, f.SignedConst(f.Type(index), table.count)), field, result)
 	}
 	for i := 1; i < len(cases); i++ {

@@ -10,7 +10,8 @@ import (
 	"github.com/ptxc/ptxc/ir"
 )
 
-// RemoveDead ends after one iteration each innermost loop that has no effect, gives no result and is sure to end.
+// RemoveDead is loop deletion. It cuts the back edge of each innermost loop that has no effect, gives no result and is
+// sure to end, which leaves the body as dead code.
 func RemoveDead(w *pass.Worker, f *ir.Body) bool {
 	loops := findLoops(w, f)
 	if loops == nil {
@@ -33,7 +34,8 @@ func RemoveDead(w *pass.Worker, f *ir.Body) bool {
 		if needed[loop.Index] || !loop.IsInnermost || loops.hasInnerCycle(loop) {
 			continue
 		}
-		if counter, ok := loops.evolution.Counter(loop, loop.Latch); ok && loops.exitsOnlyAtLatch(loop) && loops.mustEnd(loop, &counter) {
+		counter, ok := loops.evolution.Counter(loop, loop.Latch)
+		if ok && loops.exitsOnlyAtLatch(loop) && loops.mustEnd(loop, &counter) {
 			latch := loop.Latch
 			edit.JumpInstead(f, f.Last(latch), counter.Exit)
 			f.SetUnroll(f.Last(latch), ir.UnrollDefault)

@@ -74,6 +74,7 @@ func (l *forest) each(yield func(*analysis.Loop) bool) {
 	}
 }
 
+// isLow reports whether loop holds few enough levels of loops for a pass to visit all its blocks.
 func (l *forest) isLow(loop *analysis.Loop) bool { return l.heights[loop.Index] < maxLoopHeight }
 
 func (l *forest) defines(loop *analysis.Loop, v ir.Value) bool {

@@ -66,6 +66,7 @@ func LICM(w *pass.Worker, f *ir.Body) (changed bool) {
 	return changed
 }
 
+// survey makes loop the one at hand.
 func (h *hoister) survey(loop *analysis.Loop) {
 	f, cfg := h.f, h.loops.cfg
 	h.loop, h.accesses, h.stores, h.exiting = loop, h.accesses[:0], h.stores[:0], h.exiting[:0]
@@ -151,7 +152,8 @@ func (h *hoister) promote() (changed bool) {
 	}
 	var exits []ir.Block
 	candidates := slices.DeleteFunc(h.stores, func(store ir.Value) bool {
-		return h.loops.defines(h.loop, f.Arg(store, 0)) || !h.loops.cfg.Dominates(f.BlockOf(store), h.bottom) && !h.isStoredAhead(store)
+		return h.loops.defines(h.loop, f.Arg(store, 0)) ||
+			!h.loops.cfg.Dominates(f.BlockOf(store), h.bottom) && !h.isStoredAhead(store)
 	})
 	for _, store := range candidates[:min(len(candidates), maxPromotions)] {
 		if !slices.Contains(h.accesses, store) || !h.ownsLocation(store) { // an earlier store may have taken it along
@@ -205,6 +207,7 @@ func (h *hoister) isLike(v, store ir.Value) bool {
 	return known && distance == 0 && analysis.AccessedType(f, v) == analysis.AccessedType(f, store)
 }
 
+// ownsLocation reports whether the loop reaches what store writes only by plain accesses to all of it.
 func (h *hoister) ownsLocation(store ir.Value) bool {
 	loc := h.alias.AcrossIterations(h.alias.Location(store), h.loops.cfg, h.loop.Header)
 	return h.f.IsPlain(store) && !slices.ContainsFunc(h.accesses, func(v ir.Value) bool {
@@ -228,6 +231,7 @@ func (h *hoister) splitExits() (exits []ir.Block) {
 	return exits
 }
 
+// keepInSlot redirects the accesses to the location of store to a new stack slot, which is written back at the exits.
 func (h *hoister) keepInSlot(store ir.Value, exits []ir.Block) {
 	f := h.f
 	ptr, t := f.Arg(store, 0), f.Type(f.Arg(store, 1))

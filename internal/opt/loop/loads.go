@@ -147,7 +147,9 @@ func (l *forest) followsCounters(loop *analysis.Loop, v ir.Value, throughLoads b
 	case f.Effects(v) != 0 || f.Op(v) == ir.OpAlloca || f.Op(v) == ir.OpFreeze:
 		return false
 	}
-	return !slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return !l.followsCounters(loop, arg, throughLoads, steps) })
+	return !slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool {
+		return !l.followsCounters(loop, arg, throughLoads, steps)
+	})
 }
 
 // runsLong reports whether nothing suggests that loop ends after a few iterations.
@@ -163,12 +165,14 @@ func (l *forest) runsLong(loop *analysis.Loop, c *analysis.Counter) bool {
 // isRemainder reports whether loop takes up a counter where an earlier loop, likely its unrolled copy, left it.
 func (l *forest) isRemainder(loop *analysis.Loop) bool {
 	f := l.f
+	isFromEarlierLoop := func(v ir.Value) bool {
+		home := l.Of(f.BlockOf(v))
+		return home != nil && !l.Contains(home, loop.Header)
+	}
 	for phi := range f.Phis(loop.Header) {
 		start := f.Incoming(phi, loop.Entry)
-		if f.Op(start) == ir.OpPhi && l.evolution.IsInduction(loop, phi) && slices.ContainsFunc(f.Args(start), func(v ir.Value) bool {
-			home := l.Of(f.BlockOf(v))
-			return home != nil && !l.Contains(home, loop.Header)
-		}) {
+		if f.Op(start) == ir.OpPhi && l.evolution.IsInduction(loop, phi) &&
+			slices.ContainsFunc(f.Args(start), isFromEarlierLoop) {
 			return true
 		}
 	}

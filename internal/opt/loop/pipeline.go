@@ -35,7 +35,8 @@ type loadGroup struct {
 	loads []ir.Value
 }
 
-// Pipeline starts the loads of a loop one iteration ahead of their use, so that a thread does not wait for them.
+// Pipeline is software pipelining: it starts the loads of a loop one iteration ahead of their use, so that a thread
+// does not wait for them.
 //
 //	do {                        x = a[i]
 //	    use(a[i])        =>     do {
@@ -183,6 +184,9 @@ func (p *pipeliner) firstBarrier(plan *pipeline, size int) ir.Value {
 	return ir.None
 }
 
+// An iteration gives the value that each phi of the loop's header has in it.
+type iteration func(phi ir.Value) ir.Value
+
 // A stage is code that loads for the first or the next iteration, from first to last, and runs only if cond holds.
 type stage struct {
 	cond        ir.Value
@@ -193,9 +197,9 @@ type stage struct {
 
 func (p *pipeliner) addStages(plan *pipeline) {
 	f, loop := p.f, plan.loop
-	b, branch := f.Before(plan.at), f.Last(loop.Latch)
+	b := f.Before(plan.at)
 	now := func(phi ir.Value) ir.Value { return phi }
-	goesOn := p.copyCondition(b, loop, branch, loop.Header, now)
+	goesOn := p.copyCondition(b, loop, loop.Latch, loop.Header, now)
 	var counters, nexts []ir.Value
 	for phi := range f.Phis(loop.Header) {
 		if p.loops.evolution.IsInduction(loop, phi) {
@@ -210,8 +214,8 @@ func (p *pipeliner) addStages(plan *pipeline) {
 	for _, group := range plan.groups {
 		var phis []ir.Value
 		for _, load := range group.loads {
-			undef := f.Undef(f.Type(load))
-			phis = append(phis, f.Before(f.First(loop.Header)).Phi(f.Type(load), []ir.Value{undef, undef}, []ir.Block{loop.Entry, loop.Latch}))
+			undef, top := f.Undef(f.Type(load)), f.Before(f.First(loop.Header))
+			phis = append(phis, top.Phi(f.Type(load), []ir.Value{undef, undef}, []ir.Block{loop.Entry, loop.Latch}))
 		}
 		p.addStage(stage{cond: f.Bool(true), phis: phis, edge: 0}, f.Last(loop.Entry), loop, group, first)
 		p.addStage(stage{cond: goesOn, phis: phis, edge: 1}, plan.at, loop, group, next)
@@ -225,11 +229,11 @@ func (p *pipeliner) addStages(plan *pipeline) {
 	}
 }
 
-// addStage copies the loads of group ahead of at, for the iteration in which enter gives the phis of the header.
-func (p *pipeliner) addStage(s stage, at ir.Value, loop *analysis.Loop, group loadGroup, enter func(ir.Value) ir.Value) {
+// addStage copies the loads of group ahead of at, for the iteration enter.
+func (p *pipeliner) addStage(s stage, at ir.Value, loop *analysis.Loop, group loadGroup, enter iteration) {
 	f, b := p.f, p.f.Before(at)
 	if group.guard != ir.NoBlock {
-		s.cond = b.Select(s.cond, p.copyCondition(b, loop, f.Last(group.guard), group.home, enter), f.Bool(false))
+		s.cond = b.Select(s.cond, p.copyCondition(b, loop, group.guard, group.home, enter), f.Bool(false))
 	}
 	previous := f.Prev(at)
 	for i, load := range group.loads {
@@ -243,17 +247,18 @@ func (p *pipeliner) addStage(s stage, at ir.Value, loop *analysis.Loop, group lo
 	}
 }
 
-// copyCondition copies the condition under which branch goes to target.
-func (p *pipeliner) copyCondition(b ir.Builder, loop *analysis.Loop, branch ir.Value, target ir.Block, enter func(ir.Value) ir.Value) ir.Value {
+// copyCondition copies the condition under which the block from branches to the block to.
+func (p *pipeliner) copyCondition(b ir.Builder, loop *analysis.Loop, from, to ir.Block, enter iteration) ir.Value {
+	branch := p.f.Last(from)
 	cond := p.copyFor(b, loop, p.f.Arg(branch, 0), enter)
-	if p.f.Blocks(branch)[0] != target {
+	if p.f.Blocks(branch)[0] != to {
 		return b.Binary(ir.OpXor, cond, p.f.Bool(true))
 	}
 	return cond
 }
 
-// copyFor copies what loop computes v from, with the values that enter gives for the phis of its header.
-func (p *pipeliner) copyFor(b ir.Builder, loop *analysis.Loop, v ir.Value, enter func(phi ir.Value) ir.Value) ir.Value {
+// copyFor copies what loop computes v from, for the iteration enter.
+func (p *pipeliner) copyFor(b ir.Builder, loop *analysis.Loop, v ir.Value, enter iteration) ir.Value {
 	f := p.f
 	switch p.copies = dense.Extend(p.copies, f.NumValues()); {
 	case !p.loops.defines(loop, v):

@@ -74,7 +74,8 @@ func UnrollRuntime(w *pass.Worker, f *ir.Body) bool {
 
 // holdsAny reports whether loop holds one of those that are planned. Inner loops come just ahead of it.
 func (l *forest) holdsAny(loop *analysis.Loop, plans []runtimeUnroll) bool {
-	return !loop.IsInnermost && slices.ContainsFunc(plans, func(p runtimeUnroll) bool { return l.Contains(loop, p.loop.Header) })
+	return !loop.IsInnermost &&
+		slices.ContainsFunc(plans, func(p runtimeUnroll) bool { return l.Contains(loop, p.loop.Header) })
 }
 
 // isCount reports whether hint says how many copies of the body there are to be. UnrollNever says one.
@@ -89,7 +90,7 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	if !p.isCounted || !l.exitsOnlyAtLatch(p.loop) || !l.runsLong(p.loop, &p.counter) {
 		return 0
 	}
-	var near, far loadTally
+	var near, far loadTally // from memory on the chip, and from the rest
 	for load := range l.independentLoads(w, p.loop) {
 		if cost.IsOnChip(f.Type(f.Arg(load, 0)).Space()) {
 			near.add(w, f, load)
@@ -126,7 +127,8 @@ func (p *runtimeUnroll) movesTowardsBound(f *ir.Body) bool {
 		return rises && c.Step.Offset == 0 && len(terms) == 1 && terms[0].Scale == 1 && terms[0].Degree() == 1 &&
 			f.Type(terms[0].Factors[0].Value()) == f.Type(c.Phi) && c.Tested == f.Incoming(c.Phi, p.loop.Latch)
 	}
-	return (c.Tested == c.Phi || c.Tested == f.Incoming(c.Phi, p.loop.Latch)) && (rises && c.Step.Offset > 0 || falls && c.Step.Offset < 0)
+	return (c.Tested == c.Phi || c.Tested == f.Incoming(c.Phi, p.loop.Latch)) &&
+		(rises && c.Step.Offset > 0 || falls && c.Step.Offset < 0)
 }
 
 // longestStep returns the greatest step of which count still make a positive number of the counter's type.
@@ -156,7 +158,11 @@ func (p *runtimeUnroll) newGroupTest(b ir.Builder) (test groupTest, isValid ir.V
 	if c.Tested == c.Phi {
 		tests--
 	}
-	test = groupTest{c, p.count, f.Incoming(c.Phi, p.loop.Entry), b.Convert(ir.OpPtrToInt, c.Bound, t), f.SignedConst(t, tests*max(c.Step.Offset, -c.Step.Offset))}
+	test = groupTest{
+		Counter: c, count: p.count, start: f.Incoming(c.Phi, p.loop.Entry),
+		bound: b.Convert(ir.OpPtrToInt, c.Bound, t),
+		reach: f.SignedConst(t, tests*max(c.Step.Offset, -c.Step.Offset)),
+	}
 	if c.Step.IsConstant() {
 		return test, f.Bool(true)
 	}
@@ -208,6 +214,7 @@ func (g groupTest) canRepeat(b, ahead ir.Builder, at, wentOn ir.Value) ir.Value 
 	return b.Cmp(g.GoesOn, at, ahead.Binary(towards, g.bound, g.reach))
 }
 
+// addFastLoop puts the unrolled copy ahead of the loop, which is left with the last iterations.
 func (p *runtimeUnroll) addFastLoop(f *ir.Body, c *edit.Cloner) {
 	loop, b := p.loop, f.Before(f.Last(p.loop.Latch))
 	fast := newLoopCopy(f, c, loop)

@@ -93,7 +93,9 @@ func (s *slotFinder) isOpenJoin(b ir.Block) bool {
 		return s.dynamic[s.f.Last(s.loops.cfg.Idom(b))]
 	}
 	return !s.loops.isLow(loop) || s.f.Unroll(s.f.Last(loop.Latch)) == ir.UnrollNever ||
-		!slices.ContainsFunc(loop.Blocks, func(b ir.Block) bool { return !s.dynamic[s.f.Last(b)] && s.loops.isExiting(loop, b) })
+		!slices.ContainsFunc(loop.Blocks, func(b ir.Block) bool {
+			return !s.dynamic[s.f.Last(b)] && s.loops.isExiting(loop, b)
+		})
 }
 
 func (s *slotFinder) isDynamic(v ir.Value) bool {

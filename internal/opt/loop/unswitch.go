@@ -32,7 +32,8 @@ func Unswitch(w *pass.Worker, f *ir.Body) bool {
 			continue
 		}
 		cond := loops.invariantCondition(w, loop)
-		if cond != ir.None && loops.size(loop) <= cost.Unswitch && loops.length(loop) <= room && loops.all(loop, isLocalAndCopyable) {
+		if cond != ir.None && loops.size(loop) <= cost.Unswitch && loops.length(loop) <= room &&
+			loops.all(loop, isLocalAndCopyable) {
 			c.AddRegion(loop.Blocks...)
 			plans, room = append(plans, unswitchPlan{loop, cond}), room-loops.length(loop)
 		}
@@ -61,7 +62,8 @@ func (l *forest) invariantCondition(w *pass.Worker, loop *analysis.Loop) ir.Valu
 	for _, b := range loop.Blocks {
 		if branch := l.f.Last(b); l.f.Op(branch) == ir.OpCondBr {
 			cond := l.f.Arg(branch, 0)
-			if !l.defines(loop, cond) && !l.f.Op(cond).IsConstant() && (l.isExiting(loop, b) || cost.Estimate(w, l.f).IsUniform(cond)) {
+			if !l.defines(loop, cond) && !l.f.Op(cond).IsConstant() &&
+				(l.isExiting(loop, b) || cost.Estimate(w, l.f).IsUniform(cond)) {
 				return cond
 			}
 		}

@@ -45,7 +45,8 @@ func SpeculateLoads(w *pass.Worker, f *ir.Body) (changed bool) {
 			}
 			if witness != ir.None && memory.IsUnchanged(s.alias.Location(v), memory.Before(witness), memory.Before(v)) {
 				f.Insert(v, f.BlockOf(witness), f.Next(witness))
-				f.SetArg(v, 0, f.Before(v).PtrAdd(f.Arg(witness, 0), f.SignedConst(w.Layout.IntPtr(f.Type(f.Arg(v, 0))), distance), 0))
+				offset := f.SignedConst(w.Layout.IntPtr(f.Type(f.Arg(v, 0))), distance)
+				f.SetArg(v, 0, f.Before(v).PtrAdd(f.Arg(witness, 0), offset, 0))
 				edit.Speculate(f, v)
 				changed = true
 				continue
@@ -82,8 +83,9 @@ func (s *speculator) findWitness(load ir.Value, loops *analysis.Loops) (witness 
 	}
 	for _, witness := range slices.Backward(s.witnesses) {
 		home, other := f.BlockOf(witness), s.alias.Address(f.Arg(witness, 0))
-		if other.Sum == address.Sum && other.Offset&^(piece-1) == start && f.Type(f.Arg(witness, 0)) == f.Type(f.Arg(load, 0)) &&
-			home != b && loops.Of(home) == loops.Of(b) && s.cfg.Dominates(home, b) && s.w.Layout.StoreSize(f.Type(witness)) > 0 {
+		readsSamePiece := other.Sum == address.Sum && other.Offset&^(piece-1) == start &&
+			f.Type(f.Arg(witness, 0)) == f.Type(f.Arg(load, 0)) && s.w.Layout.StoreSize(f.Type(witness)) > 0
+		if readsSamePiece && home != b && loops.Of(home) == loops.Of(b) && s.cfg.Dominates(home, b) {
 			return witness, address.Offset - other.Offset
 		}
 	}

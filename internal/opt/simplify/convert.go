@@ -102,7 +102,8 @@ func (s *simplifier) extend(v, x ir.Value) ir.Value {
 		case op == ir.OpZExt && (k.FitsUnsigned(width) || f.Flags(x).Has(ir.NUW)),
 			op == ir.OpSExt && (k.FitsSigned(width) || f.Flags(x).Has(ir.NSW)):
 			return s.resize(op, a, t)
-		case op == ir.OpZExt && (f.Type(a) == t && width != cost.WordBits || width == 1 && s.hasOneUse(x) && t.Bits() <= cost.WordBits):
+		case op == ir.OpZExt && (f.Type(a) == t && width != cost.WordBits ||
+			width == 1 && s.hasOneUse(x) && t.Bits() <= cost.WordBits):
 			return s.withConst(ir.OpAnd, 0, s.resize(op, a, t), int64(analysis.LowBits(width)))
 		}
 	}

@@ -36,7 +36,8 @@ func (s *simplifier) ptrAdd(v, ptr, offset ir.Value) ir.Value {
 func (s *simplifier) intToPointer(x ir.Value, t ir.Type) ir.Value {
 	f := s.f
 	address, step, ok := s.match(x, ir.OpAdd)
-	if ptr := s.source(address, ir.OpPtrToInt); ok && f.Type(ptr) == t && f.Op(step) == ir.OpConst && f.Type(x) == s.w.Layout.IntPtr(t) {
+	if ptr := s.source(address, ir.OpPtrToInt); ok && f.Type(ptr) == t &&
+		f.Op(step) == ir.OpConst && f.Type(x) == s.w.Layout.IntPtr(t) {
 		return s.offset(ptr, step, 0)
 	}
 	return ir.None

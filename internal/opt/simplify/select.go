@@ -133,7 +133,8 @@ func (s *simplifier) booleanChoice(cond, then, otherwise ir.Value) ir.Value {
 func (s *simplifier) intoSelect(v ir.Value) ir.Value {
 	f := s.f
 	choice, t := f.Arg(v, 0), f.Type(v)
-	if f.NumArgs(v) > 2 || !t.IsScalar() || t.Bits() > 64 || f.Type(f.Arg(choice, 0)) != ir.I1 || t != ir.I1 && !s.hasOneUse(choice) {
+	if f.NumArgs(v) > 2 || !t.IsScalar() || t.Bits() > 64 || f.Type(f.Arg(choice, 0)) != ir.I1 ||
+		t != ir.I1 && !s.hasOneUse(choice) {
 		return ir.None
 	}
 	var arms, args [2]ir.Value

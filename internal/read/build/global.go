@@ -99,7 +99,8 @@ func checkAliases(m *ir.Module) error {
 			case target.Globals()[0] == alias:
 				return diag.AtGlobal(alias, "the alias @%s stands for itself", alias.Name())
 			case steps == limit.Nesting:
-				return diag.AtGlobal(alias, "the chain of aliases from @%s is longer than the limit of %d", alias.Name(), limit.Nesting)
+				return diag.AtGlobal(alias, "the chain of aliases from @%s is longer than the limit of %d",
+					alias.Name(), limit.Nesting)
 			}
 			g = target.Globals()[0]
 		}

@@ -113,7 +113,9 @@ func (c *converter) terminator(b ir.Builder, term ll.Terminator) ir.Value {
 		}
 		return b.Switch(operands, targets)
 	case *ll.TermInvoke:
-		result := c.call(b, &ll.InstCall{Callee: x.Invokee, Args: x.Args, Typ: x.Typ, ReturnAttrs: x.ReturnAttrs, FuncAttrs: x.FuncAttrs})
+		result := c.call(b, &ll.InstCall{
+			Callee: x.Invokee, Args: x.Args, Typ: x.Typ, ReturnAttrs: x.ReturnAttrs, FuncAttrs: x.FuncAttrs,
+		})
 		b.Br(c.target(x.NormalRetTarget))
 		return result
 	case *ll.TermUnreachable, *ll.TermResume:

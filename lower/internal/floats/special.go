@@ -121,7 +121,8 @@ func (s *specialCases) detourAt(head ir.Block) (d detour, ok bool) {
 			case effects == 0, op == ir.OpAsm && effects == ir.Stays && !analysis.MayHalt(f, v):
 			case op == ir.OpCall && effects&ir.Writes == 0:
 				d.effects, d.mayHalt = d.effects|effects, d.mayHalt || analysis.MayHalt(f, v)
-			case op == ir.OpLoad && f.IsPlain(v), op == ir.OpStore && f.IsPlain(v) && f.Type(f.Arg(v, 0)).Space() == nvptx.Local:
+			case op == ir.OpLoad && f.IsPlain(v),
+				op == ir.OpStore && f.IsPlain(v) && f.Type(f.Arg(v, 0)).Space() == nvptx.Local:
 				d.effects |= effects
 			default:
 				return d, false

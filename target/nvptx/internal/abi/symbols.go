@@ -129,7 +129,8 @@ func looksLocal(name string) bool {
 	case "param", "retval", "func_retval", "prototype_", "$L__BB", "$L__info_string":
 		return stem != name
 	}
-	return stem == "__local_depot" || strings.HasPrefix(name, debugLabelPrefix) || stem != name && strings.HasSuffix(stem, "_param_")
+	return stem == "__local_depot" || strings.HasPrefix(name, debugLabelPrefix) ||
+		stem != name && strings.HasSuffix(stem, "_param_")
 }
 
 // moduleTag returns a suffix that sets this module's names apart from those of any that it could be linked with.

@@ -32,7 +32,8 @@ func evaluate(f *ir.Body, layout *datalayout.Layout, v ir.Value) Address {
 }
 
 func unknowable(f *ir.Body, v ir.Value) *diag.Diagnostic {
-	return diag.AtGlobal(f.Owner(), "the initialiser of @%s has a %s that cannot be worked out before the module is loaded", f.Owner().Name(), f.Op(v)).
+	const message = "the initialiser of @%s has a %s that cannot be worked out before the module is loaded"
+	return diag.AtGlobal(f.Owner(), message, f.Owner().Name(), f.Op(v)).
 		WithHint("PTX allows only numbers, and an address plus a number")
 }
 

@@ -27,8 +27,10 @@ func (s *Selector) compareInts(v ir.Value) {
 }
 
 var floatComparisons = [...]ptx.Word{
-	ir.FOEQ: ptx.Eq, ir.FOGT: ptx.Gt, ir.FOGE: ptx.Ge, ir.FOLT: ptx.Lt, ir.FOLE: ptx.Le, ir.FONE: ptx.Ne, ir.FORD: ptx.Num,
-	ir.FUEQ: ptx.Equ, ir.FUGT: ptx.Gtu, ir.FUGE: ptx.Geu, ir.FULT: ptx.Ltu, ir.FULE: ptx.Leu, ir.FUNE: ptx.Neu, ir.FUNO: ptx.NaN,
+	ir.FOEQ: ptx.Eq, ir.FOGT: ptx.Gt, ir.FOGE: ptx.Ge, ir.FOLT: ptx.Lt, ir.FOLE: ptx.Le,
+	ir.FONE: ptx.Ne, ir.FORD: ptx.Num,
+	ir.FUEQ: ptx.Equ, ir.FUGT: ptx.Gtu, ir.FUGE: ptx.Geu, ir.FULT: ptx.Ltu, ir.FULE: ptx.Leu,
+	ir.FUNE: ptx.Neu, ir.FUNO: ptx.NaN,
 }
 
 func (s *Selector) compareFloats(v ir.Value) {

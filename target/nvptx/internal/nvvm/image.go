@@ -22,7 +22,8 @@ const (
 	cubeImage   = ".{cube|cube.array=acube}"
 	texel       = ".v4{f32|s32|u32}"
 	outOfBounds = ".{clamp|trap|zero}"
-	surfaceData = ".{i8=b8|i16=b16|i32=b32|i64=b64|v2i8=v2.b8|v2i16=v2.b16|v2i32=v2.b32|v2i64=v2.b64|v4i8=v4.b8|v4i16=v4.b16|v4i32=v4.b32}"
+	surfaceData = ".{i8=b8|i16=b16|i32=b32|i64=b64|v2i8=v2.b8|v2i16=v2.b16|v2i32=v2.b32|v2i64=v2.b64|" +
+		"v4i8=v4.b8|v4i16=v4.b16|v4i32=v4.b32}"
 )
 
 // The words are the number of handles, the geometry, the types of texels and coordinates, and how the level of

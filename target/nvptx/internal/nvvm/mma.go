@@ -63,8 +63,8 @@ const (
 	f8f6f4Float  = ".row.col.kind.f8f6f4.{f32}." + narrowFloat + "." + narrowFloat + ".f32"
 
 	scaledBytes   = ".row.col.mxf8f6f4{|.scale.1x=.scale_vec::1X}.f32." + narrowFloat + "." + narrowFloat + ".f32.ue8m0"
-	scaledNibbles = ".row.col.{mxf4=mxf4.block_scale|mxf4.scale.2x=mxf4.block_scale.scale_vec::2X|mxf4nvf4.scale.2x=mxf4nvf4.block_scale.scale_vec::2X}" +
-		".f32.e2m1.e2m1.f32.ue8m0"
+	scaledNibbles = ".row.col.{mxf4=mxf4.block_scale|mxf4.scale.2x=mxf4.block_scale.scale_vec::2X|" +
+		"mxf4nvf4.scale.2x=mxf4nvf4.block_scale.scale_vec::2X}.f32.e2m1.e2m1.f32.ue8m0"
 	finerNibbles = ".row.col.mxf4nvf4.scale.4x.f32.e2m1.e2m1.f32.ue4m3"
 	finerOpcode  = ".row.col.kind::mxf4nvf4.block_scale.scale_vec::4X.f32.e2m1.e2m1.f32.ue4m3"
 

@@ -34,7 +34,8 @@ var tensorMemoryRows = []row{
 	{"tcgen05.fence.{before|after}.thread.sync", "=", "tcgen05.fence::#0_thread_sync", orders, tensorCore},
 	{"tcgen05.shift.down" + ctaGroup, "= p6", "tcgen05.shift.cta_group::#0.down",
 		synchronises, Need{100, 86, exactDatacentre}},
-	{"tcgen05.cp.{128x256b|4x256b|128x128b|32x128b_warpx4=32x128b.warpx4|64x128b_warpx2_02_13=64x128b.warpx2::02_13|64x128b_warpx2_01_23=64x128b.warpx2::01_23}" +
+	{"tcgen05.cp.{128x256b|4x256b|128x128b|32x128b_warpx4=32x128b.warpx4|" +
+		"64x128b_warpx2_02_13=64x128b.warpx2::02_13|64x128b_warpx2_01_23=64x128b.warpx2::01_23}" +
 		"{|.b6x16_p32=.b8x16.b6x16_p32|.b4x16_p64=.b8x16.b4x16_p64}" + ctaGroup,
 		"= p6 i64", "tcgen05.cp.cta_group::#2.#0#1 $m0, $r1", synchronises, tensorCore},
 }
