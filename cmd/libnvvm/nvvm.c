@@ -12,9 +12,8 @@ static const char forkLog[] = "error: ptxc's libnvvm cannot run in a process tha
                               "hint: load it after the fork, or start the process with spawn or exec\n";
 
 #ifdef _WIN32
-#define EXPORT __declspec(dllexport)
+#define NVVM_API __declspec(dllexport)
 #else
-#define EXPORT
 #include <pthread.h>
 
 static void noteFork(void) { forked = true; }
@@ -24,7 +23,7 @@ __attribute__((constructor)) static void watchForks(void) { pthread_atfork(NULL,
 
 #include "nvvm.h"
 
-EXPORT const char *nvvmGetErrorString(nvvmResult result) {
+const char *nvvmGetErrorString(nvvmResult result) {
 #define NAME(code) case code: return #code
   switch (result) {
     NAME(NVVM_SUCCESS);
@@ -47,13 +46,13 @@ static void report(int *place, int value) {
 }
 
 // The versions are those of CUDA 13.0. Callers choose their dialect of IR by them.
-EXPORT nvvmResult nvvmVersion(int *major, int *minor) {
+nvvmResult nvvmVersion(int *major, int *minor) {
   report(major, 2);
   report(minor, 0);
   return NVVM_SUCCESS;
 }
 
-EXPORT nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *debugMinor) {
+nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *debugMinor) {
   report(major, 2);
   report(minor, 0);
   report(debugMajor, 3);
@@ -61,13 +60,13 @@ EXPORT nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *de
   return NVVM_SUCCESS;
 }
 
-EXPORT nvvmResult nvvmCreateProgram(nvvmProgram *program) {
+nvvmResult nvvmCreateProgram(nvvmProgram *program) {
   if (!program) return NVVM_ERROR_INVALID_PROGRAM;
   *program = forked ? (nvvmProgram)&forked : (nvvmProgram)ptxcCreate();
   return NVVM_SUCCESS;
 }
 
-EXPORT nvvmResult nvvmDestroyProgram(nvvmProgram *program) {
+nvvmResult nvvmDestroyProgram(nvvmProgram *program) {
   if (!program) return NVVM_ERROR_INVALID_PROGRAM;
   uintptr_t handle = (uintptr_t)*program;
   *program = NULL;
@@ -78,19 +77,19 @@ static nvvmResult add(nvvmProgram program, const char *data, size_t size, const 
   return forked ? NVVM_SUCCESS : ptxcAdd((uintptr_t)program, (void *)data, size, (char *)name, lazy);
 }
 
-EXPORT nvvmResult nvvmAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name) {
+nvvmResult nvvmAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name) {
   return add(program, data, size, name, false);
 }
 
-EXPORT nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name) {
+nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name) {
   return add(program, data, size, name, true);
 }
 
-EXPORT nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options) {
+nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options) {
   return forked ? NVVM_ERROR_COMPILATION : ptxcVerify((uintptr_t)program, count, (char **)options);
 }
 
-EXPORT nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options) {
+nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options) {
   return forked ? NVVM_ERROR_COMPILATION : ptxcCompile((uintptr_t)program, count, (char **)options);
 }
 
@@ -104,10 +103,10 @@ static nvvmResult get(nvvmProgram program, bool log, size_t *size, char *buffer)
   return NVVM_SUCCESS;
 }
 
-EXPORT nvvmResult nvvmGetCompiledResultSize(nvvmProgram program, size_t *size) { return get(program, false, size, NULL); }
+nvvmResult nvvmGetCompiledResultSize(nvvmProgram program, size_t *size) { return get(program, false, size, NULL); }
 
-EXPORT nvvmResult nvvmGetCompiledResult(nvvmProgram program, char *buffer) { return get(program, false, NULL, buffer); }
+nvvmResult nvvmGetCompiledResult(nvvmProgram program, char *buffer) { return get(program, false, NULL, buffer); }
 
-EXPORT nvvmResult nvvmGetProgramLogSize(nvvmProgram program, size_t *size) { return get(program, true, size, NULL); }
+nvvmResult nvvmGetProgramLogSize(nvvmProgram program, size_t *size) { return get(program, true, size, NULL); }
 
-EXPORT nvvmResult nvvmGetProgramLog(nvvmProgram program, char *buffer) { return get(program, true, NULL, buffer); }
+nvvmResult nvvmGetProgramLog(nvvmProgram program, char *buffer) { return get(program, true, NULL, buffer); }

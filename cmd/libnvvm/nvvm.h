@@ -4,6 +4,10 @@
 
 #include <stddef.h>
 
+#ifndef NVVM_API
+#define NVVM_API
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -25,25 +29,25 @@ typedef enum {
 // A program holds modules, and the PTX and the log of its last compilation.
 typedef struct _nvvmProgram *nvvmProgram;
 
-const char *nvvmGetErrorString(nvvmResult result);
-nvvmResult nvvmVersion(int *major, int *minor);
-nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *debugMinor);
+NVVM_API const char *nvvmGetErrorString(nvvmResult result);
+NVVM_API nvvmResult nvvmVersion(int *major, int *minor);
+NVVM_API nvvmResult nvvmIRVersion(int *major, int *minor, int *debugMajor, int *debugMinor);
 
-nvvmResult nvvmCreateProgram(nvvmProgram *program);
-nvvmResult nvvmDestroyProgram(nvvmProgram *program);
+NVVM_API nvvmResult nvvmCreateProgram(nvvmProgram *program);
+NVVM_API nvvmResult nvvmDestroyProgram(nvvmProgram *program);
 
 // These copy the text or bitcode. Of a lazy module, only what the others use is compiled. The name may be null.
-nvvmResult nvvmAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
-nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
+NVVM_API nvvmResult nvvmAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
+NVVM_API nvvmResult nvvmLazyAddModuleToProgram(nvvmProgram program, const char *data, size_t size, const char *name);
 
-nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options);
-nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options);
+NVVM_API nvvmResult nvvmVerifyProgram(nvvmProgram program, int count, const char **options);
+NVVM_API nvvmResult nvvmCompileProgram(nvvmProgram program, int count, const char **options);
 
 // The sizes count a final zero byte.
-nvvmResult nvvmGetCompiledResultSize(nvvmProgram program, size_t *size);
-nvvmResult nvvmGetCompiledResult(nvvmProgram program, char *buffer);
-nvvmResult nvvmGetProgramLogSize(nvvmProgram program, size_t *size);
-nvvmResult nvvmGetProgramLog(nvvmProgram program, char *buffer);
+NVVM_API nvvmResult nvvmGetCompiledResultSize(nvvmProgram program, size_t *size);
+NVVM_API nvvmResult nvvmGetCompiledResult(nvvmProgram program, char *buffer);
+NVVM_API nvvmResult nvvmGetProgramLogSize(nvvmProgram program, size_t *size);
+NVVM_API nvvmResult nvvmGetProgramLog(nvvmProgram program, char *buffer);
 
 #ifdef __cplusplus
 }
