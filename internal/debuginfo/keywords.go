@@ -43,6 +43,10 @@ const (
 )
 
 const (
+	languageRust       = 0x1c
+	tagPointerType     = 0x0f
+	tagReferenceType   = 0x10
+	tagVariantPart     = 0x33
 	fullDebug          = 1
 	lineTablesOnly     = 2
 	encodingSigned     = 0x05

@@ -9,6 +9,8 @@
 // Where a variable is at each point of a function is not here, but in the debug records of package ir.
 package debuginfo
 
+import "github.com/ptxc/ptxc/internal/dense"
+
 // A Node is one entity of the user's program.
 type Node struct {
 	Kind    Kind
@@ -74,6 +76,27 @@ func (n *Node) IsDefinition() bool { return n.Kind == Subprogram && n.Ref(Unit) 
 func (n *Node) WantsDWARF() bool {
 	kind := n.Number(EmissionKind)
 	return kind == fullDebug || kind == lineTablesOnly
+}
+
+// IsRust reports whether the compile unit n is in that language.
+func (n *Node) IsRust() bool { return n.Number(Language) == languageRust }
+
+// HasVariants reports whether an object of type n has a part whose type depends on its contents, as Rust's enums do.
+// It gives up on a very large type.
+func (n *Node) HasVariants() bool {
+	const mostSteps = 256
+	pending := []*Node{n}
+	for steps := 0; len(pending) > 0 && steps < mostSteps; steps++ {
+		switch t := dense.Pop(&pending); {
+		case t == nil || t.Kind != DerivedType && t.Kind != CompositeType:
+		case t.Number(Tag) == tagVariantPart:
+			return true
+		case t.Number(Tag) != tagPointerType && t.Number(Tag) != tagReferenceType && !t.IsStaticMember():
+			elements := t.List(Elements)
+			pending = append(append(pending, t.Ref(BaseType)), elements[:min(len(elements), mostSteps)]...)
+		}
+	}
+	return false
 }
 
 // HasFlag reports whether one of the Flag constants is set.

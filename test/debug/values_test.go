@@ -183,6 +183,27 @@ func clang(t *testing.T, source string, flags ...string) []byte {
 	return testtool.Run(t, nil, "clang-22", append(flags, "--target=nvptx64-nvidia-cuda", "-march=sm_75", "--cuda-feature=+ptx63")...)
 }
 
+// TestUnoptimisedValues anchors the comparisons, for each kind of place that a variable can be in.
+func TestUnoptimisedValues(t *testing.T) {
+	var got []string
+	for _, shown := range watch(t, compile(t, unoptimised, must(os.ReadFile("testdata/places.ll"))), 1) {
+		var line []string
+		for _, name := range slices.Sorted(maps.Keys(shown)) {
+			if c := shown[name][0]; c.isShown {
+				line = append(line, fmt.Sprintf("%s=%d", name, c.bits))
+			}
+		}
+		got = append(got, strings.Join(line, ", "))
+	}
+	want := []string{
+		"test:1 joined=2, test:1 slot=7", // in the prologue, where nothing has been stored
+		"callee:9 byValue=7, callee:9 captured=7, callee:9 indirect=7, callee:9 stored=5, test:1 joined=2, test:1 slot=7",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestOptimisedValues(t *testing.T) {
 	t.Run("raw", func(t *testing.T) {
 		checkOptimised(t, clang(t, "passes.c", "-O2", "-Xclang", "-disable-llvm-passes"), 1, 0.7)

@@ -17,6 +17,7 @@ func (m *Module) PrepareDWARF(functions []*ir.Global) {
 	for _, g := range functions {
 		f := g.Body()
 		if !slices.ContainsFunc(slices.Collect(f.Instrs(ir.Entry)), func(v ir.Value) bool { return f.Op(v) == ir.OpAlloca }) {
+			m.Symbol(g).FrameSuffix = "0" // it may yet get a frame, but one that holds no variable
 			continue
 		}
 		if frames > 0 {

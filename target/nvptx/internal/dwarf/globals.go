@@ -99,5 +99,9 @@ func (u *unit) global(parent *entry, g *global) {
 		e.block(attrLocation, &expression)
 		e.nonzero(attrAddressClass, uint64(class))
 	}
-	e.text(attrLinkageName, g.node.Text(debuginfo.LinkageName))
+	linkageName := g.node.Text(debuginfo.LinkageName)
+	if linkageName == "" && u.node.IsRust() { // without one, cuda-gdb does not find the variable by its path
+		linkageName = g.node.Text(debuginfo.Name)
+	}
+	e.text(attrLinkageName, linkageName)
 }

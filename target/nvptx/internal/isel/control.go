@@ -56,6 +56,9 @@ func (s *Selector) branchIf(cond, label operand) *ptx.Instr {
 func (s *Selector) terminator(v ir.Value) {
 	f := s.f
 	s.sendPhis(f.BlockOf(v))
+	if s.servesDebugger() && len(f.Blocks(v)) == 0 {
+		s.leaveForDebugger(f.BlockOf(v))
+	}
 	switch targets := f.Blocks(v); f.Op(v) {
 	case ir.OpBr:
 		if s.servesDebugger() && f.Loc(v) != nil { // a line such as "break" has no other instruction to stop at

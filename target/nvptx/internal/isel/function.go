@@ -65,6 +65,8 @@ type Selector struct {
 	unpackings   [16]unpacking // of recent words
 	sharedArrays []ir.Value    // those that are indexed, with repeats
 
+	debugAddresses debugAddresses
+
 	blockLayout blockLayout
 	phis        phiCopies
 	next        ir.Block // the block that follows the one being selected
@@ -84,6 +86,7 @@ func (s *Selector) Select(m *Module, w *pass.Worker, f *ir.Body, code *ptx.Func)
 	s.intrinsics, s.optimise, s.denormals = pass.State[nvvm.Cache](w), w.Level > 0, arch.DenormalModeOf(g)
 	s.operands = append(slices.Grow(s.operands[:0], f.NumValues()), operand{})
 	s.spans, s.needs, s.numLabels = dense.Reset(s.spans, f.NumValues()), Needs{}, 0
+	s.debugAddresses = debugAddresses{}
 	clear(s.unpackings[:])
 	code.Reset(f.NumValues())
 
@@ -110,7 +113,7 @@ func (s *Selector) enterFunction() {
 	s.code.AddBlock(0)
 	s.receiveLastingParams()
 	if s.servesDebugger() {
-		s.receiveAllParams()
+		s.enterForDebugger()
 	}
 	for _, array := range s.sharedArrays { // ptxas spends several instructions on each mention of one
 		s.bind(array, s.reg(array))

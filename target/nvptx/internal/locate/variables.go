@@ -7,6 +7,7 @@ import (
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/debuginfo"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 )
 
 type variable struct {
@@ -87,11 +88,29 @@ func (l *Locator) track(v *variable, bits debuginfo.Extent) (spans []Span) {
 		}
 	}
 	if pieces := l.lastingPieces(v, bits); pieces != nil {
-		add(v.visible, pieces)
+		add(Range{l.firstReadable(v, pieces), v.visible.To}, pieces)
 	} else {
 		l.flow.follow(l, v, bits, add)
 	}
 	return spans
+}
+
+// firstReadable returns the point from which a variable's lasting home holds it. A parameter is stored by the prologue,
+// which a debugger skips, unless the body starts on the same line.
+func (l *Locator) firstReadable(v *variable, pieces []Piece) int {
+	if v.Node.Number(debuginfo.Argument) == 0 || pieces[0].Space == arch.Param {
+		return 0
+	}
+	start := l.Body.Owner().Loc()
+	for i := range l.Code.Instrs[:l.starts[1]] {
+		if loc := l.Code.Locs[l.Code.Instrs[i].Pos]; loc != nil && loc != start {
+			if loc.Line == start.Line {
+				return i
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // lastingPieces returns where a fragment is throughout its scope, if all that is said of it is that it lives in a
