@@ -37,7 +37,8 @@ func (r DebugRecord) OptimisedOut() DebugRecord {
 
 // Repeats reports whether r says the same as another record of its variable.
 func (r DebugRecord) Repeats(other DebugRecord) bool {
-	return r.IsAddress == other.IsAddress && slices.Equal(r.Operands, other.Operands) && slices.Equal(r.Expression, other.Expression)
+	return r.IsAddress == other.IsAddress && slices.Equal(r.Operands, other.Operands) &&
+		slices.Equal(r.Expression, other.Expression)
 }
 
 // WithValues returns r with what rename gives for each operand that is a value. If that is None for any, it returns
@@ -137,6 +138,25 @@ func (f *Body) SetDebugRecords(v Value, records []DebugRecord) {
 	}
 	for _, r := range records {
 		f.Before(v).DebugRecord(r)
+	}
+}
+
+// LimitDebugRecords makes each record optimised out that names an instruction of another block, unless reaches says that
+// the value gets from its home to the record.
+func (f *Body) LimitDebugRecords(reaches func(home, b Block) bool) {
+	if !f.HasDebugRecords() {
+		return
+	}
+	d := f.debug
+	for v, list := range d.before {
+		for id := list.first; id != 0; id = d.entries[id].next {
+			r, b := &d.entries[id].DebugRecord, f.BlockOf(Value(v))
+			for _, operand := range r.Operands {
+				if home := f.BlockOf(f.Resolve(operand.Value)); home != NoBlock && home != b && b != NoBlock && !reaches(home, b) {
+					*r = r.OptimisedOut()
+				}
+			}
+		}
 	}
 }
 

@@ -73,8 +73,10 @@ func operationOf(code uint64) (operation, bool) {
 	if n := code - opLiteral0; n < numLiterals {
 		return operation{"lit" + strconv.FormatUint(n, 10), code, 0, true}, true
 	}
-	if i := slices.IndexFunc(operations, func(op operation) bool { return op.code == code }); i >= 0 {
-		return operations[i], true
+	for i := range operations {
+		if operations[i].code == code {
+			return operations[i], true
+		}
 	}
 	return operation{}, false
 }

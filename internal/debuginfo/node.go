@@ -35,9 +35,9 @@ type Field struct {
 
 // Field returns the field with the given key, and whether n has it.
 func (n *Node) Field(key Key) (Field, bool) {
-	for _, field := range n.Fields {
-		if field.Key == key {
-			return field, true
+	for i := range n.Fields {
+		if n.Fields[i].Key == key {
+			return n.Fields[i], true
 		}
 	}
 	return Field{}, false

@@ -124,14 +124,8 @@ func ForgetBlocks(f *ir.Body, blocks []ir.Block) {
 func settleRecords(f *ir.Body, cfg *ir.CFG) {
 	summariseUnreachable(f, cfg)
 	// A value that no longer comes first on every path may go on to be replaced by what it is on the others.
-	RewriteRecords(f, func(next ir.Value, r ir.DebugRecord) ir.DebugRecord {
-		return r.WithValues(func(v ir.Value) ir.Value {
-			if home, b := f.BlockOf(v), f.BlockOf(next); home != ir.NoBlock && home != b &&
-				!(cfg.IsReachable(b) && cfg.IsReachable(home) && cfg.Dominates(home, b)) {
-				return ir.None
-			}
-			return v
-		})
+	f.LimitDebugRecords(func(home, b ir.Block) bool {
+		return cfg.IsReachable(b) && cfg.IsReachable(home) && cfg.Dominates(home, b)
 	})
 }
 

@@ -151,7 +151,9 @@ func findHomes(f *ir.Body) map[analysis.DebugInstance]home {
 				continue
 			}
 			bits := r.Expression.Extent(r.Variable)
-			i := slices.IndexFunc(h.declarations, func(d ir.DebugRecord) bool { return d.Expression.Extent(d.Variable).Overlaps(bits) })
+			i := slices.IndexFunc(h.declarations, func(d ir.DebugRecord) bool {
+				return d.Expression.Extent(d.Variable).Overlaps(bits)
+			})
 			if i >= 0 {
 				h.moves = !r.Repeats(h.declarations[i])
 			} else if r.IsAddress {

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +42,7 @@ func damaged(random *rand.Rand, ir string) string {
 
 // TestMalformed requires that what compiles without -g also compiles with it, to DWARF that can be read.
 func TestMalformed(t *testing.T) {
-	for _, path := range slices.Concat([]string{"../../examples/debug/smooth.cu.ll", "../../examples/debug/smooth.rs.ll"}, others()) {
+	for _, path := range append(others(), "../../examples/debug/smooth.cu.ll", "../../examples/debug/smooth.rs.ll") {
 		ir := string(must(os.ReadFile(path)))
 		for seed := *first; seed < *first+*mutants; seed++ {
 			input := ptxc.Source(fmt.Sprint(path, ", seed ", seed), []byte(damaged(rand.New(rand.NewPCG(seed, 0)), ir)))

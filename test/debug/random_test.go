@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,37 +21,28 @@ var (
 )
 
 var (
-	record    = regexp.MustCompile(`^\s*#dbg_value\((.*) (\S+), (!\d+), `)
-	valueName = regexp.MustCompile(`%[\w.]+`)
+	record  = regexp.MustCompile(`^ *#dbg_value\((.*) \S+, (!\d+), `) // its type and its variable
+	mayStop = regexp.MustCompile(`^  (?:store|call) .*(!dbg !\d+)`)
 )
 
-// withVariables gives a program a variable for each value that is no address, and some stops. One value in three goes
+// withVariables gives a program a variable for each value that is no pointer, and some stops. One value in three goes
 // to an earlier variable of its type, so that paths meet with different values.
 func withVariables(t *testing.T, p randomir.Program) []byte {
 	random, earlier := rand.New(rand.NewPCG(p.Seed, 0)), map[string]string{}
-	isAddress := map[string]bool{}
 	var out strings.Builder
 	for line := range strings.Lines(string(testtool.Run(t, []byte(p.IR), "opt-22", "-S", "-passes=debugify"))) {
-		switch m := record.FindStringSubmatch(line); {
+		switch m, stop := record.FindStringSubmatch(line), mayStop.FindStringSubmatch(line); {
 		case strings.HasPrefix(line, "define"):
 			clear(earlier)
+		case stop != nil && random.IntN(3) == 0:
+			fmt.Fprintln(&out, `  call void asm sideeffect "brkpt;", ""(),`, stop[1])
 		case m == nil:
-			names := valueName.FindAllString(line, -1)
-			if strings.Contains(line, "= ptrtoint") || !strings.Contains(line, "ptr") && slices.ContainsFunc(names, func(name string) bool { return isAddress[name] }) {
-				isAddress[names[0]] = true
-			}
-			_, location, _ := strings.Cut(line, ", !dbg ")
-			isAfterPhis := strings.HasPrefix(line, "  store ") || strings.HasPrefix(line, "  call ")
-			if isAfterPhis && random.IntN(4) == 0 {
-				location, _, _ = strings.Cut(location, ",")
-				fmt.Fprintf(&out, "  call void asm sideeffect \"brkpt;\", \"\"(), !dbg %s\n", location)
-			}
-		case strings.Contains(m[1], "ptr") || isAddress[m[2]]:
+		case strings.Contains(m[1], "ptr"):
 			continue
 		case earlier[m[1]] != "" && random.IntN(3) == 0:
-			line = strings.Replace(line, m[3]+",", earlier[m[1]]+",", 1)
+			line = strings.Replace(line, m[2]+",", earlier[m[1]]+",", 1)
 		default:
-			earlier[m[1]] = m[3]
+			earlier[m[1]] = m[2]
 		}
 		out.WriteString(line)
 	}

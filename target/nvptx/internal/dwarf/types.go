@@ -210,7 +210,8 @@ func (u *unit) subrange(e *entry, node *debuginfo.Node) {
 // addComputed adds what an expression works out from the descriptor of an array. Any other node is left out.
 func (u *unit) addComputed(e *entry, attr attribute, node *debuginfo.Node) {
 	var expression fragment
-	if node != nil && len(node.Ops) > 0 && u.operations(&expression, node.Ops, nil, true) && len(expression.bytes) <= maxExpression {
+	if node != nil && len(node.Ops) > 0 && u.operations(&expression, node.Ops, nil, true) &&
+		len(expression.bytes) <= maxExpression {
 		e.block(attr, &expression)
 	}
 }

@@ -46,7 +46,8 @@ type value struct {
 // follow tells add what the given bits of v are in each range.
 func (w *flow) follow(l *Locator, v *variable, bits debuginfo.Extent, add func(Range, []Piece)) {
 	w.Locator, w.variable, w.bits, w.first = l, v, bits, v.assignments[0].block
-	w.values, w.plain, w.assigned, w.joins = append(w.values[:0], value{}), map[ir.DebugOperand]valueID{}, w.assigned[:0], w.joins[:0]
+	w.values, w.plain = append(w.values[:0], value{}), map[ir.DebugOperand]valueID{}
+	w.assigned, w.joins = w.assigned[:0], w.joins[:0]
 	for _, a := range v.assignments {
 		w.assigned = append(w.assigned, w.valueOf(a))
 	}
@@ -88,7 +89,9 @@ func (w *flow) valueOf(a assignment) valueID {
 func (w *flow) plainValue(operand ir.DebugOperand) valueID {
 	if w.plain[operand] == noValue {
 		node := w.variable.Node
-		r := ir.DebugRecord{Variable: node, Expression: debuginfo.Expression{}.For(node, w.bits), Operands: []ir.DebugOperand{operand}}
+		r := ir.DebugRecord{
+			Variable: node, Expression: debuginfo.Expression{}.For(node, w.bits), Operands: []ir.DebugOperand{operand},
+		}
 		w.plain[operand] = w.add(value{record: r, isPlain: true})
 	}
 	return w.plain[operand]

@@ -133,7 +133,8 @@ func (l *Locator) inMemory(r ir.DebugRecord, address analysis.DebugAddress) []Pi
 				continue
 			}
 			held, space := l.Selection.OperandsOf(a.Base), f.Type(a.Base).Space()
-			if len(held) == 1 && (held[0].Kind == ptx.FrameSymbol || !wantsSymbol && held[0].Kind == ptx.Register && space != arch.Param) {
+			if len(held) == 1 && (held[0].Kind == ptx.FrameSymbol ||
+				!wantsSymbol && held[0].Kind == ptx.Register && space != arch.Param) {
 				return piece(held[0], a.Offset, space)
 			}
 		}
