@@ -12,16 +12,9 @@ import (
 // Only the IR says whether a counter wraps, so this remedy runs ahead of selection.
 func GuardCounters(w *pass.Worker, f *ir.Body) {
 	loops, evolution := w.Loops(f), w.Evolution(f)
-	for i := range loops.All() {
-		loop := &loops.All()[i]
-		if loop.Latch == ir.NoBlock {
-			continue
-		}
-		for _, b := range loop.Blocks {
-			if loops.Of(b) == loop && mayOverrun(f, evolution, loop, b) {
-				f.SetUnroll(f.Last(loop.Latch), ir.UnrollNever)
-				break
-			}
+	for _, b := range loops.Order() {
+		if loop := loops.Of(b); loop != nil && loop.Latch != ir.NoBlock && mayOverrun(f, evolution, loop, b) {
+			f.SetUnroll(f.Last(loop.Latch), ir.UnrollNever)
 		}
 	}
 }

@@ -100,6 +100,9 @@ func (c *coalescer) join(a, b ptx.Reg) {
 	}
 	for _, s := range few {
 		from, to := overlapping(many, s.interval)
+		if from == to && to < len(many) && s.goesOnAs(many[to]) { // as each operand of a wide phi does
+			to++
+		}
 		if from < to {
 			s.start, s.end = min(s.start, many[from].start), max(s.end, many[to-1].end)
 		}

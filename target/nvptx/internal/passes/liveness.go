@@ -48,6 +48,9 @@ type segment struct {
 	value value
 }
 
+// goesOnAs reports whether next takes over where s ends, with the same value.
+func (s segment) goesOnAs(next segment) bool { return s.end == next.start && s.value == next.value }
+
 // A mention is a place where an instruction reads or writes a register.
 type mention struct {
 	time   instant
@@ -174,14 +177,21 @@ func (l *liveness) note(r ptx.Reg, m mention) {
 func (l *liveness) findRange(live *liveRange) {
 	r, start := live.reg, len(l.segments)
 	own := value{registerValue, int64(r)}
+	add := func(s segment) { // a walk back often meets one block after the other, which leaves little to sort
+		if last := len(l.segments) - 1; last >= start && s.goesOnAs(l.segments[last]) {
+			l.segments[last].start = s.start
+		} else {
+			l.segments = append(l.segments, s)
+		}
+	}
 	liveUntil := func(block uint32, end instant) {
 		switch b := &l.blocks[block]; {
 		case b.defines != r:
-			if l.segments = append(l.segments, segment{interval{b.start, end}, own}); b.liveIn != r {
+			if add(segment{interval{b.start, end}, own}); b.liveIn != r {
 				b.liveIn, l.stack = r, append(l.stack, block)
 			}
 		case b.lastDef.value.kind != noValue:
-			l.segments = append(l.segments, segment{interval{b.lastDef.start, end}, b.lastDef.value})
+			add(segment{interval{b.lastDef.start, end}, b.lastDef.value})
 		}
 	}
 	for i := live.first; i != 0; i = l.mentions[i].next {
@@ -216,7 +226,7 @@ func normalise(segments []segment) []segment {
 	joined := segments[:0]
 	for _, s := range segments {
 		last := len(joined) - 1
-		if last >= 0 && (s.start < joined[last].end || s.start == joined[last].end && s.value == joined[last].value) {
+		if last >= 0 && (s.start < joined[last].end || joined[last].goesOnAs(s)) {
 			joined[last].end = max(joined[last].end, s.end)
 		} else {
 			joined = append(joined, s)
