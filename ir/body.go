@@ -193,17 +193,15 @@ func (f *Body) Arg(v Value, i int) Value {
 
 // Args returns the operands of v. Writing to the slice changes them, but only until f next gains a value or an
 // operand; after that it is a snapshot.
-func (f *Body) Args(v Value) []Value {
+func (f *Body) Args(v Value) (args []Value) {
 	n := &f.nodes[v]
-	args := f.args[n.firstArg : n.firstArg+n.numArgs : n.firstArg+n.numArgs]
+	args = f.args[n.firstArg:][:n.numArgs:n.numArgs]
 	if f.forwards {
 		for i, arg := range args {
-			if f.nodes[arg].op == opForward {
-				args[i] = f.follow(arg)
-			}
+			args[i] = f.follow(arg)
 		}
 	}
-	return args
+	return
 }
 
 // SetArg changes operand i of v.
@@ -261,14 +259,13 @@ func (f *Body) ResolveAll() {
 	f.forwards = false
 }
 
-func (f *Body) follow(v Value) Value {
-	end := v
-	for f.nodes[end].op == opForward {
+// follow returns the end of v's chain of replacements. It is just small enough for [Body.Args] to be inlined.
+func (f *Body) follow(v Value) (end Value) {
+	for end = v; f.nodes[end].op == opForward; {
 		end = Value(f.nodes[end].imm)
 	}
 	for v != end { // shorten the chain for the next reader
-		n := &f.nodes[v]
-		v, n.imm = Value(n.imm), uint64(end)
+		f.nodes[v].imm, v = uint64(end), Value(f.nodes[v].imm)
 	}
 	return end
 }

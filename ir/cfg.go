@@ -17,7 +17,7 @@ type depthFirst struct {
 
 type walkFrame struct {
 	block Block
-	left  int32 // successors still to visit
+	left  []Block // successors still to visit
 }
 
 // reversePostorder visits successors from the last to the first, so the first comes first in the result.
@@ -27,17 +27,16 @@ func (w *depthFirst) reversePostorder(f *Body) []Block {
 	enter := func(b Block, parent int32) {
 		w.number[b] = int32(len(w.preorder))
 		w.preorder, w.parent = append(w.preorder, b), append(w.parent, parent)
-		w.stack = append(w.stack, walkFrame{b, int32(len(f.Succs(b)))})
+		w.stack = append(w.stack, walkFrame{b, f.Succs(b)})
 	}
 	enter(Entry, 0)
 	for len(w.stack) > 0 {
 		top := &w.stack[len(w.stack)-1]
-		if top.left == 0 {
+		if len(top.left) == 0 {
 			w.postorder = append(w.postorder, dense.Pop(&w.stack).block)
 			continue
 		}
-		top.left--
-		if succ := f.Succs(top.block)[top.left]; w.number[succ] == 0 {
+		if succ := dense.Pop(&top.left); w.number[succ] == 0 {
 			enter(succ, w.number[top.block])
 		}
 	}
@@ -54,38 +53,34 @@ type CFG struct {
 	predStart []int32
 	preds     []Block
 	lastPred  []Block
+	edges     []edge
 	tree      dominators
 }
+
+type edge struct{ from, to Block }
 
 // Compute takes the snapshot. Dominators are worked out when first asked for.
 func (c *CFG) Compute(f *Body) {
 	n := f.NumBlocks()
 	c.order, c.tree.ready = c.walk.reversePostorder(f), false
 	c.rank, c.predStart = dense.Reset(c.rank, n), dense.Reset(c.predStart, n+2)
-	for i, b := range c.order {
-		c.rank[b] = int32(i)
+	c.lastPred, c.edges = dense.Reset(c.lastPred, n), c.edges[:0]
+	for i, from := range c.order {
+		c.rank[from] = int32(i)
+		for _, to := range f.Succs(from) {
+			if c.lastPred[to] != from {
+				c.lastPred[to], c.edges = from, append(c.edges, edge{from, to})
+				c.predStart[to+2]++ // two places up, so that filling moves each start into its place
+			}
+		}
 	}
-	// Counts go two places up, so that filling moves each start into its place.
-	c.eachEdge(f, func(_, to Block) { c.predStart[to+2]++ })
 	for b := range n + 1 {
 		c.predStart[b+1] += c.predStart[b]
 	}
-	c.preds = dense.Reset(c.preds, int(c.predStart[n+1]))
-	c.eachEdge(f, func(from, to Block) {
-		c.preds[c.predStart[to+1]] = from
-		c.predStart[to+1]++
-	})
-}
-
-func (c *CFG) eachEdge(f *Body, visit func(from, to Block)) {
-	c.lastPred = dense.Reset(c.lastPred, f.NumBlocks())
-	for _, from := range c.order {
-		for _, to := range f.Succs(from) {
-			if c.lastPred[to] != from {
-				c.lastPred[to] = from
-				visit(from, to)
-			}
-		}
+	c.preds = dense.Reset(c.preds, len(c.edges))
+	for _, e := range c.edges {
+		c.preds[c.predStart[e.to+1]] = e.from
+		c.predStart[e.to+1]++
 	}
 }
 

@@ -81,6 +81,9 @@ func (f *Body) Compact() {
 	c.copy(&c.spare, f, f.owner, nil)
 	c.spare.revision = Revision{Edits: f.revision.Edits + 1}
 	*f, c.spare = c.spare, *f
+	// The large tables stay with their owners, or a small body would be left holding the storage of a large one.
+	f.nodes, c.spare.nodes = append(c.spare.nodes[:0], f.nodes...), f.nodes
+	f.args, c.spare.args = append(c.spare.args[:0], f.args...), f.args
 	copiers.Put(c)
 }
 
@@ -105,7 +108,7 @@ func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value)
 }
 
 type copier struct {
-	spare  Body // the storage of the last body that was compacted, which serves the next
+	spare  Body // where a body is compacted
 	dst    *Body
 	src    *Body
 	rename substitution

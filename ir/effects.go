@@ -20,6 +20,9 @@ func (f *Body) Effects(v Value) Effects {
 	return f.effects(v)
 }
 
+// effects is kept out of line, or a build with a profile would find Effects too large to inline.
+//
+//go:noinline
 func (f *Body) effects(v Value) Effects {
 	switch op := f.Op(v); {
 	case op.IsTerminator():

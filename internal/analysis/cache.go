@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/ptxc/ptxc/datalayout"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -18,7 +16,7 @@ type Cache struct {
 
 	flowOf    *ir.Body
 	numBlocks int
-	edges     []ir.Block // for each block of the CFG's order, its number of successors and then those
+	edges     []ir.Block // for each block of the CFG's order, its successors and then NoBlock
 	cfg       ir.CFG
 	loops     cached[Loops]
 	frontier  cached[Frontier]
@@ -50,7 +48,7 @@ func (c *Cache) CFG(f *ir.Body) *ir.CFG {
 		c.cfg.Compute(f)
 		c.flowOf, c.numBlocks, c.edges = f, f.NumBlocks(), c.edges[:0]
 		for _, b := range c.cfg.Order() {
-			c.edges = append(append(c.edges, ir.Block(len(f.Succs(b)))), f.Succs(b)...)
+			c.edges = append(append(c.edges, f.Succs(b)...), ir.NoBlock)
 		}
 		c.loops.current, c.frontier.current, c.memory.current = false, false, false
 	}
@@ -58,13 +56,18 @@ func (c *Cache) CFG(f *ir.Body) *ir.CFG {
 }
 
 func (c *Cache) hasEdgesOf(f *ir.Body) bool {
-	rest := c.edges
+	edges, i := c.edges, 0
 	for _, b := range c.cfg.Order() {
-		succs := f.Succs(b)
-		if int(rest[0]) != len(succs) || !slices.Equal(rest[1:1+len(succs)], succs) {
+		for _, succ := range f.Succs(b) {
+			if edges[i] != succ {
+				return false
+			}
+			i++
+		}
+		if edges[i] != ir.NoBlock {
 			return false
 		}
-		rest = rest[1+len(succs):]
+		i++
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -12,7 +13,20 @@ func (c Folder) Float(v ir.Value) *big.Float {
 	if c.f.Op(v) != ir.OpConst || !c.f.Type(v).IsFloat() {
 		return nil
 	}
+	switch bits, _ := c.f.Uint(v); c.f.Type(v) { // the usual formats need no decoding
+	case ir.Float:
+		return fromNative(float64(math.Float32frombits(uint32(bits))))
+	case ir.Double:
+		return fromNative(math.Float64frombits(bits))
+	}
 	return formats[c.f.Type(v).Kind()].decode(c.f.Big(v))
+}
+
+func fromNative(x float64) *big.Float {
+	if math.IsNaN(x) {
+		return nil
+	}
+	return new(big.Float).SetPrec(64).SetFloat64(x) // as precise as what decode gives
 }
 
 // ExactFloat returns x as a constant of the float type t, if it is neither rounded nor subnormal there.

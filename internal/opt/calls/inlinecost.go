@@ -31,6 +31,16 @@ type summary struct {
 }
 
 func summarize(w *pass.Worker, f *ir.Body) (s summary) {
+	if w.Level >= 3 { // below that, nothing is inlined by its size
+		s.measure(w, f)
+	}
+	if g := f.Owner(); hasExactBody(g) && !g.Attrs().Has(ir.Kernel) {
+		s.inferred = inferAttrs(w, f)
+	}
+	return s
+}
+
+func (s *summary) measure(w *pass.Worker, f *ir.Body) {
 	g := f.Owner()
 	s.inlinable = !g.Attrs().Has(ir.NoInline) && !g.Linkage().IsInterposable() && !readsVarArgs(f)
 	for v := range f.AllInstrs() {
@@ -44,10 +54,6 @@ func summarize(w *pass.Worker, f *ir.Body) (s summary) {
 	}
 	// Much that is free is still work to copy.
 	s.size = max(s.size, f.NumValues()/4)
-	if hasExactBody(g) && !g.Attrs().Has(ir.Kernel) {
-		s.inferred = inferAttrs(w, f)
-	}
-	return s
 }
 
 // Inline inlines the calls of f to functions that are optimised already, where the callee is small enough.
