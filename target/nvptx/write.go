@@ -30,6 +30,7 @@ type backEnd struct {
 func Write(u *pass.Unit, target *Target) (text []byte, kernels []string) {
 	functions := u.Functions()
 	module := abi.NewModule(u.Module, u.Layout, target.arch())
+	module.NumberFrames(functions)
 	debug := dwarf.New(module, functions)
 	out := printer.New(module, data.LayOut(u, module), functions)
 	selection := &isel.Module{Module: module, Options: target.selectionOptions()}

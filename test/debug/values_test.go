@@ -61,14 +61,11 @@ func compare(t *testing.T, want, got []view) (share float64) {
 	return float64(shown) / float64(max(known, 1))
 }
 
-var (
-	notCode     = regexp.MustCompile(`(?m)^(\$L__tmp.*|\t\.loc\t.*|\.file.*|\.target.*|\.version.*|)\n|(?s:\.section.*)`)
-	frameNumber = regexp.MustCompile(`__local_depot\d+`)
-)
+var notCode = regexp.MustCompile(`(?m)^(\$L__tmp.*|\t\.loc\t.*|\.file.*|\.target.*|\.version.*|)\n|(?s:\.section.*)`)
 
 // instructions returns the lines of PTX that are not there for a debugger.
 func instructions(ptx []byte) []string {
-	return strings.Split(frameNumber.ReplaceAllString(notCode.ReplaceAllString(string(ptx), ""), "__local_depot"), "\n")
+	return strings.Split(notCode.ReplaceAllString(string(ptx), ""), "\n")
 }
 
 // reference returns the views of the unoptimised build, without the numbers that change when the stack frames move.

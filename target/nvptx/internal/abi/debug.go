@@ -1,7 +1,6 @@
 package abi
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/ptxc/ptxc/ir"
@@ -9,14 +8,13 @@ import (
 
 const debugLabelPrefix = "$L__tmp"
 
-// PrepareDWARF marks the module as one for a debugger, and numbers its stack frames from the second on. ptxas looks up
-// the names that DWARF has in the whole module, and would place every function's variables as those of the last.
-func (m *Module) PrepareDWARF(functions []*ir.Global) {
-	m.HasDWARF = true
+// NumberFrames gives the stack frames from the second on names of their own. ptxas looks up the names in DWARF in the
+// whole module, and would place every function's variables as those of the last. It is done without -g too, so that
+// the instructions are the same.
+func (m *Module) NumberFrames(functions []*ir.Global) {
 	frames := 0
 	for _, g := range functions {
-		f := g.Body()
-		if !slices.ContainsFunc(slices.Collect(f.Instrs(ir.Entry)), func(v ir.Value) bool { return f.Op(v) == ir.OpAlloca }) {
+		if !hasSlots(g.Body()) {
 			m.Symbol(g).FrameSuffix = "0" // it may yet get a frame, but one that holds no variable
 			continue
 		}
@@ -25,6 +23,15 @@ func (m *Module) PrepareDWARF(functions []*ir.Global) {
 		}
 		frames++
 	}
+}
+
+func hasSlots(f *ir.Body) bool {
+	for v := range f.Instrs(ir.Entry) {
+		if f.Op(v) == ir.OpAlloca {
+			return true
+		}
+	}
+	return false
 }
 
 // DebugLabel returns the label, unique in the module, of a point in the code of g.

@@ -36,7 +36,7 @@ type Module struct {
 	// LocalPrefix starts the names of parameters and labels if a global has a name like theirs.
 	LocalPrefix string
 
-	// HasDWARF is set if the PTX is for a debugger. See [Module.PrepareDWARF].
+	// HasDWARF is set if the PTX is for a debugger.
 	HasDWARF bool
 
 	symbols []Symbol // by Global.Index

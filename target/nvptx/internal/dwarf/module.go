@@ -38,7 +38,7 @@ func New(module *abi.Module, functions []*ir.Global) *Module {
 	if !slices.ContainsFunc(functions, isDescribed) && !slices.ContainsFunc(module.Variables, hasVariables) {
 		return nil
 	}
-	module.PrepareDWARF(functions)
+	module.HasDWARF = true
 	m := &Module{
 		Module: module, addressSize: module.Layout.Bits(ir.Ptr) / 8, files: map[*debuginfo.Node]int{},
 		statics: map[*debuginfo.Node][]*global{}, byNode: map[*debuginfo.Node]*unit{},
