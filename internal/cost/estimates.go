@@ -183,7 +183,10 @@ func RegistersFor(bytes uint64) int { return int(min(8*bytes+WordBits-1, 1<<20) 
 func registerLimit(g *ir.Global) int {
 	const perThread, perProcessor = 255, 1 << 16
 	product := func(key string) int {
-		list, _ := g.Property(key)
+		list, ok := g.Property(key)
+		if !ok {
+			return 1
+		}
 		n := 1
 		for field := range strings.SplitSeq(list, ",") {
 			factor, _ := strconv.ParseUint(strings.TrimSpace(field), 10, 12)

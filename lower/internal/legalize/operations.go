@@ -25,11 +25,8 @@ func Operations(target *nvptx.Target) func(*pass.Worker, *ir.Body) {
 	return func(w *pass.Worker, f *ir.Body) {
 		l := pass.State[legalizer](w)
 		l.target, l.f, l.layout, l.types = target, f, w.Layout, w.Types
-		for v := range f.AllInstrs() {
-			if l.ruleFor(v) != nil {
-				l.run(w)
-				return
-			}
+		if l.hasWork() {
+			l.run(w)
 		}
 	}
 }
@@ -53,6 +50,15 @@ type legalizer struct {
 type splitPhi struct {
 	operands  []ir.Value
 	registers []ir.Value // the phis that took its place
+}
+
+func (l *legalizer) hasWork() bool {
+	for v := range l.f.AllInstrs() {
+		if l.ruleFor(v) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *legalizer) run(w *pass.Worker) {
