@@ -105,10 +105,12 @@ func TestCases(t *testing.T) {
 }
 
 func TestTypes(t *testing.T) {
-	text := clang(t, "types.cu", "-O0")
+	text := must(os.ReadFile("testdata/types.cu.ll"))
 	ptx := compile(t, unoptimised, text)
 	checkEntries(t, ptx, must(os.ReadFile("testdata/types.txt")))
-	if fromBitcode := compile(t, unoptimised, testtool.Run(t, text, "llvm-as-22")); string(fromBitcode) != string(ptx) {
-		t.Error("bitcode gives other PTX than text")
-	}
+	t.Run("bitcode", func(t *testing.T) {
+		if got := compile(t, unoptimised, testtool.Run(t, text, "llvm-as-22")); string(got) != string(ptx) {
+			t.Error("bitcode gives other PTX than text")
+		}
+	})
 }

@@ -96,17 +96,6 @@ func checkOptimised(t *testing.T, ir []byte, threads int, leastShare float64) {
 	}
 }
 
-func clang(t *testing.T, source string, flags ...string) []byte {
-	t.Helper()
-	flags = append(flags, "-g", "--cuda-noopt-device-debug", "-S", "-emit-llvm", "-o", "-")
-	if filepath.Ext(source) == ".cu" {
-		flags = append(flags, "--cuda-device-only", "--cuda-gpu-arch=sm_75", "-nocudainc", "-nocudalib")
-	} else {
-		flags = append(flags, "--target=nvptx64-nvidia-cuda", "-march=sm_75")
-	}
-	return testtool.Run(t, nil, "clang-22", append(flags, "--cuda-feature=+ptx63", filepath.Join("testdata", source))...)
-}
-
 // TestUnoptimisedValues anchors the comparisons, for each kind of place that a variable can be in.
 func TestUnoptimisedValues(t *testing.T) {
 	var got []string
@@ -130,11 +119,9 @@ func TestUnoptimisedValues(t *testing.T) {
 
 func TestOptimisedValues(t *testing.T) {
 	const leastShare = 0.7
-	t.Run("raw", func(t *testing.T) {
-
-		checkOptimised(t, clang(t, "passes.c", "-O2", "-Xclang", "-disable-llvm-passes"), 1, leastShare)
-	})
-	t.Run("optimised", func(t *testing.T) { checkOptimised(t, clang(t, "passes.c", "-O2"), 1, leastShare) })
+	raw := must(os.ReadFile("testdata/passes.c.ll"))
+	t.Run("raw", func(t *testing.T) { checkOptimised(t, raw, 1, leastShare) })
+	t.Run("optimised", func(t *testing.T) { checkOptimised(t, testtool.Run(t, raw, "opt-22", "-O2"), 1, leastShare) })
 	for _, path := range others() {
 		t.Run(filepath.Base(path), func(t *testing.T) { checkOptimised(t, must(os.ReadFile(path)), 1, 0) })
 	}
