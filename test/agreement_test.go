@@ -135,6 +135,8 @@ func (s *subject) leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool 
 		return true
 	case op == ir.OpICmp && f.Type(f.Arg(v, 0)).Scalar().IsPointer(): // objects lie in any order
 		return s.isStrict && f.Pred(v) != ir.EQ && f.Pred(v) != ir.NE
+	case op == ir.OpStore: // which may write the padding of an aggregate
+		return s.isStrict && s.hasPadding(f.Type(f.Arg(v, 1)))
 	case op == ir.OpPtrToInt: // only generic addresses are alike in the two interpreters
 		return f.Type(f.Arg(v, 0)).Scalar() != ir.Ptr
 	case !t.IsFloat() || !op.IsArithmetic() && !op.IsConversion() || op == ir.OpBitcast || op == ir.OpFNeg || op == ir.OpFAbs:
@@ -144,6 +146,19 @@ func (s *subject) leavesChoice(f *ir.Body, v ir.Value, result irsim.Value) bool 
 		isNaN, isZero := irsim.Classify(t, lane)
 		return isNaN || isZero && (op == ir.OpMinNum || op == ir.OpMaxNum)
 	})
+}
+
+func (s *subject) hasPadding(t ir.Type) bool {
+	if !t.IsAggregate() {
+		return false
+	}
+	var filled uint64
+	for i := range t.Len() {
+		if filled += s.layout.StoreSize(t.Member(i)); s.hasPadding(t.Member(i)) {
+			return true
+		}
+	}
+	return filled < s.layout.Size(t)
 }
 
 // makesPromise reports whether an instruction rests on a claim about aliasing, which the arguments may break unnoticed.

@@ -17,7 +17,7 @@ import (
 
 // A case triggers its rules. Small edits to its functions land on both sides of the conditions that guard those rules.
 
-var variants = flag.Int("variants", 12, "how many variants of each case to try")
+var variants = flag.Int("variants", 24, "how many variants of each case to try")
 
 // variantCPUs take turns with the one that the run names.
 var variantCPUs = []string{"sm_52", "sm_60", "sm_70", "sm_75", "sm_80", "sm_90", "sm_100"}

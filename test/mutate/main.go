@@ -3,7 +3,7 @@
 // Command mutate measures how well the tests guard the compiler. It plants faults at random places, one at a time, and
 // prints for each the first test that fails. Run it in the root of the module, on Unix:
 //
-//	go run -tags mutate ./test/mutate [-seed N] [-faults N] [-keep DIR] [ID...]
+//	go run -tags mutate ./test/mutate [-seed N] [-faults N] [-list] [-keep DIR] [ID...]
 //
 // The tag spares `go test ./...` the building of the type checker.
 //
@@ -39,6 +39,7 @@ func main() {
 	seed := flag.Uint64("seed", 1, "the seed from which the faults are drawn")
 	count := flag.Int("faults", 60, "how many faults to draw")
 	dir := flag.String("keep", "", "leave the overlay and the test binaries in this `folder`")
+	list := flag.Bool("list", false, "print the faults, and try none")
 	flag.Parse()
 	log.SetFlags(0)
 
@@ -52,6 +53,12 @@ func main() {
 	mutants := find(all, flag.Args())
 	if flag.NArg() == 0 {
 		mutants = draw(all, rand.New(rand.NewPCG(*seed, 0)), *count)
+	}
+	if *list {
+		for _, m := range mutants {
+			fmt.Println(m)
+		}
+		return
 	}
 	if *dir == "" {
 		*dir = must(os.MkdirTemp("", "mutate"))

@@ -117,7 +117,9 @@ func (s *suite) addFloatAtomics(k kind) {
 	}
 	s.addRMW(k, "fadd", onTwo((*big.Float).Add))
 	s.addRMW(k, "fsub", onTwo((*big.Float).Sub))
-	s.addRMW(k, "fmaximum", onTwo(func(_, x, y number) number { return pick(x.Cmp(y) < 0 || x.Cmp(y) == 0 && x.Signbit(), y, x) }))
+	less := func(x, y number) bool { return x.Cmp(y) < 0 || x.Cmp(y) == 0 && x.Signbit() }
+	s.addRMW(k, "fmaximum", onTwo(func(_, x, y number) number { return pick(less(x, y), y, x) }))
+	s.addRMW(k, "fminimum", onTwo(func(_, x, y number) number { return pick(less(x, y), x, y) }))
 	if k.lanes == 0 {
 		s.addRMW(k, "xchg", func(x ...*big.Int) *big.Int { return x[1] })
 	}

@@ -77,6 +77,9 @@ func (fr *frame) gpuIntrinsic(fullName string, args []Value) Value {
 	case "ntid.y", "ntid.z", "nctaid.x", "nctaid.y", "nctaid.z":
 		return Uint(1)
 	case "barrier.cta.sync.aligned.all", "barrier.cta.sync.all":
+		if args[0].defined("the barrier").Uint64() > 15 {
+			undefined("a block has only 16 barriers")
+		}
 		fr.barrier()
 		return Value{}
 	case "rcp.approx.ftz.f", "rcp.approx.ftz.d", "rsqrt.approx.ftz.f", "rsqrt.approx.ftz.d":

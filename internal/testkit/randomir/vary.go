@@ -90,6 +90,9 @@ func edit(random *rand.Rand, text string) string {
 			continue
 		}
 		before, old, after := text[:start+span[0]], text[start+span[0]:start+span[1]], text[start+span[1]:]
+		if strings.Count(before, `"`)%2 == 1 { // no reader could tell that inline assembly has become invalid
+			continue
+		}
 		var edited string
 		switch pattern {
 		case twoWays:
