@@ -25,7 +25,9 @@ func (tr *tree) outline(out *strings.Builder, n *node) {
 		case dwarf.AttrName, dwarf.AttrAbstractOrigin, dwarf.AttrLowpc, dwarf.AttrHighpc, dwarf.AttrStmtList,
 			dwarf.AttrDeclFile, dwarf.AttrDeclLine, dwarf.AttrCallFile, dwarf.AttrFrameBase, dwarf.AttrPrototyped:
 		case dwarf.AttrLocation:
-			out.WriteString(" located")
+			if out.WriteString(" located"); attr[[]byte](n, field.Attr) == nil {
+				out.WriteString(" by list")
+			}
 		default:
 			if target, isReference := field.Val.(dwarf.Offset); isReference {
 				field.Val = tr.spell(tr.byOffset[target])

@@ -79,14 +79,14 @@ func (e *evaluator) piece(size int) []cell {
 	case e.isValue:
 		return e.pop().cells()[:size]
 	}
-	return e.read(e.space, e.pop(), size)
+	return e.read(e.pop(), size)
 }
 
-func (e *evaluator) read(space string, address word, size int) (cells []cell) {
+func (e *evaluator) read(address word, size int) (cells []cell) {
 	for i := range uint64(size) {
 		c := cell{undefined: 0xFF, isShown: true}
 		if address.undefined == 0 {
-			c.bits, c.undefined = e.frame.Byte(space, address.bits+i)
+			c.bits, c.undefined = e.frame.Byte(e.space, address.bits+i)
 		}
 		cells = append(cells, c)
 	}
@@ -121,12 +121,6 @@ func (e *evaluator) run(op byte) {
 		e.push(word{shiftOps[op](a.bits, b.bits), shiftOps[op](a.undefined, b.bits)})
 	case op == 0x03: // addr
 		e.push(word{bits: binary.LittleEndian.Uint64(e.code.Next(8))})
-	case op == 0x06: // deref, for which cuda-gdb takes a generic address
-		var w word
-		for _, c := range slices.Backward(e.read("", e.pop(), 8)) {
-			w = word{w.bits<<8 | uint64(c.bits), w.undefined<<8 | uint64(c.undefined)}
-		}
-		e.push(w)
 	case op == 0x10: // constu
 		e.push(word{bits: e.unsigned()})
 	case op == 0x11: // consts

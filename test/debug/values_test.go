@@ -88,6 +88,7 @@ func checkOptimised(t *testing.T, ir []byte, threads int, leastShare float64) {
 			if diff := cmp.Diff(instructions(plain), instructions(described)); diff != "" {
 				t.Errorf("-g changes the code:\n%s", diff)
 			}
+			t.Run("ptxas", func(t *testing.T) { testtool.Assemble(t, described) })
 			share := compare(t, want, watch(t, described, threads))
 			if t.Logf("%.0f%% of the bytes are shown, at %d stops", 100*share, len(want)); share < leastShare {
 				t.Errorf("want at least %.0f%%", 100*leastShare)

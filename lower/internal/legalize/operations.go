@@ -85,7 +85,7 @@ func (l *legalizer) run(w *pass.Worker) {
 		}
 		return v
 	})
-	l.sweep(cfg.Order())
+	l.sweep(cfg.Order(), w.Level)
 }
 
 func (l *legalizer) walk(b ir.Block) {
@@ -171,9 +171,14 @@ func (l *legalizer) fillPhi(phi splitPhi) {
 }
 
 // sweep removes the glue, and the parts of values, that nothing uses.
-func (l *legalizer) sweep(order []ir.Block) {
+func (l *legalizer) sweep(order []ir.Block, level int) {
 	f := l.f
 	l.uses = analysis.CountUses(f, l.uses)
+	if level == 0 { // a debugger can then read every variable
+		for address := range analysis.VariableAddresses(f) {
+			l.uses[address]++
+		}
+	}
 	for _, b := range slices.Backward(order) {
 		for v := f.Last(b); v != ir.None; {
 			prev := f.Prev(v)

@@ -21,6 +21,7 @@ func Variables(w *pass.Worker, f *ir.Body) {
 	if w.Level > 0 || !f.HasDebugRecords() {
 		return
 	}
+	loadAddresses(w, f)
 	cfg, sizes, stays := w.CFG(f), map[analysis.DebugInstance]uint64{}, map[analysis.DebugInstance]bool{}
 	isDefined := make([]bool, f.NumValues())
 	for _, b := range cfg.Order() {

@@ -146,6 +146,13 @@ APART void widths(int a) {
   sink = flag + small + half + wide + (int)(widest >> (64 + a)) + real + lanes[one];
 }
 
+// ptxas fails on a gap of 16 bytes in an attribute, unless the location is a list.
+APART void gap(void) {
+  struct { int known, unset[4]; } sparse;
+  sparse.known = 3;
+  STOP;
+}
+
 APART void manyPieces(int a) {
   int cells[24];
 #pragma unroll
@@ -168,5 +175,6 @@ __attribute__((nvptx_kernel)) void test(int *out) {
   sharedSlot(five);
   calls(five);
   widths(five);
+  gap();
   manyPieces(five);
 }

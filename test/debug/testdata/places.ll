@@ -20,11 +20,14 @@ define void @callee(i32 %n, ptr byval(i32) %copy, ptr %p) !dbg !5 {
   %closure = alloca ptr
   call void asm sideeffect "brkpt;", ""()
   store i32 %n, ptr %n.addr
-  store ptr %p, ptr %closure
+  %captures = alloca [2 x ptr]
+  %capture = getelementptr ptr, ptr %captures, i32 1
+  store ptr %p, ptr %capture
+  store ptr %captures, ptr %closure
     #dbg_declare(ptr %n.addr, !DILocalVariable(name: "stored", arg: 1, scope: !5, file: !1, line: 9, type: !2), !DIExpression(), !6)
     #dbg_declare(ptr %copy, !DILocalVariable(name: "byValue", arg: 2, scope: !5, file: !1, line: 9, type: !2), !DIExpression(), !6)
     #dbg_declare(ptr %p, !DILocalVariable(name: "indirect", arg: 3, scope: !5, file: !1, line: 9, type: !2), !DIExpression(), !6)
-    #dbg_declare(ptr %closure, !DILocalVariable(name: "captured", arg: 4, scope: !5, file: !1, line: 9, type: !2), !DIExpression(DW_OP_deref), !6)
+    #dbg_declare(ptr %closure, !DILocalVariable(name: "captured", arg: 4, scope: !5, file: !1, line: 9, type: !2), !DIExpression(DW_OP_deref, DW_OP_plus_uconst, 8, DW_OP_deref), !6)
   call void asm sideeffect "brkpt;", ""(), !dbg !6
   ret void, !dbg !6
 }

@@ -1,7 +1,6 @@
 package dwarf
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ptxc/ptxc/internal/debuginfo"
@@ -55,7 +54,6 @@ func (m *Module) collectGlobals(functions []*ir.Global) {
 		}
 	}
 	for _, g := range all {
-		slices.SortStableFunc(g.pieces, func(a, b locate.Piece) int { return cmp.Compare(a.Offset, b.Offset) })
 		if scope := g.node.Ref(debuginfo.Scope); scope != nil && debuginfo.LocalScopes.Has(scope.Kind) {
 			// Without a location it still hides any other variable of its name.
 			m.statics[scope.Block()] = append(m.statics[scope.Block()], g)
@@ -95,7 +93,7 @@ func (u *unit) global(parent *entry, g *global) {
 	e.flag(attrExternal, g.node.Number(debuginfo.IsLocal) == 0)
 	var expression fragment
 	var class addressClass
-	if g.pieces != nil && u.pieces(&expression, g.node, g.pieces, &class) {
+	if isWhole(g.node, g.pieces) && u.piece(&expression, &g.pieces[0], &class) { // pieces would need a list
 		e.block(attrLocation, &expression)
 		e.nonzero(attrAddressClass, uint64(class))
 	}

@@ -20,6 +20,10 @@ type location struct {
 	spans  []locate.Range
 	shapes []fragment // by span
 	list   string     // its place in .debug_loc, once it has one
+
+	// needsList is set for all but the simplest expressions. In an attribute, ptxas takes the operands of some
+	// operations for further ones, and then fails.
+	needsList bool
 }
 
 func (m *Module) locationOf(v *locate.Variable) *location {
@@ -28,6 +32,8 @@ func (m *Module) locationOf(v *locate.Variable) *location {
 		var expression fragment
 		if m.pieces(&expression, v.Node, span.Pieces, &l.class) {
 			l.spans, l.shapes = append(l.spans, span.Range), append(l.shapes, expression)
+			l.needsList = l.needsList || !isWhole(v.Node, span.Pieces) || len(span.Pieces[0].Ops) > 0 ||
+				needsPiece(v.Node, &span.Pieces[0])
 		}
 	}
 	return l
@@ -40,7 +46,7 @@ func (m *Module) addLocation(e *entry, l *location, g *ir.Global, run locate.Ran
 	switch {
 	case i == len(l.spans) || l.spans[i].From >= run.To:
 		return
-	case l.spans[i].From <= run.From && run.To <= l.spans[i].To:
+	case l.spans[i].From <= run.From && run.To <= l.spans[i].To && !l.needsList:
 		if e.block(attrLocation, &l.shapes[i]); class == noClass && l.shapes[i].bytes[0] == debuginfo.OpRegX {
 			class = classReg
 		}
@@ -67,13 +73,18 @@ func (m *Module) listOf(l *location, g *ir.Global) string {
 
 // pieces writes where the bits of a variable are, and reports whether it could say so of any.
 func (m *Module) pieces(out *fragment, variable *debuginfo.Node, pieces []locate.Piece, class *addressClass) bool {
-	if p := &pieces[0]; len(pieces) == 1 && p.Extent == variable.Extent() {
-		return m.piece(out, p, class) && len(out.bytes) <= maxExpression
+	if p := &pieces[0]; isWhole(variable, pieces) {
+		ok := m.piece(out, p, class)
+		if needsPiece(variable, p) {
+			out.endPiece(p.Size)
+		}
+		return ok && len(out.bytes) <= maxExpression
 	}
 	done := uint64(0)
 	for i := range pieces {
 		p, before := &pieces[i], len(out.bytes)
-		if p.Offset < done || p.Offset%8 != 0 || p.Size%8 != 0 {
+		// cuda-gdb would put the bytes of any piece that is in memory at the start of the variable.
+		if p.InMemory || p.Offset < done || p.Offset%8 != 0 || p.Size%8 != 0 {
 			continue
 		}
 		if out.endPiece(p.Offset - done); m.piece(out, p, class) {
@@ -90,6 +101,16 @@ func (m *Module) pieces(out *fragment, variable *debuginfo.Node, pieces []locate
 	return len(out.bytes) <= maxExpression
 }
 
+func isWhole(variable *debuginfo.Node, pieces []locate.Piece) bool {
+	return len(pieces) == 1 && pieces[0].Extent == variable.Extent()
+}
+
+// needsPiece reports whether a whole variable is to be given as a piece. cuda-gdb reads a discriminant from the host's
+// memory, unless it has had to put the variable together first.
+func needsPiece(variable *debuginfo.Node, p *locate.Piece) bool {
+	return p.InMemory && variable.HasSize() && variable.Ref(debuginfo.Type).HasVariants()
+}
+
 // endPiece says that the operations since the last piece give so many bits. With none, those are optimised out.
 func (f *fragment) endPiece(bits uint64) {
 	if bits > 0 {
@@ -104,16 +125,13 @@ func (m *Module) piece(out *fragment, p *locate.Piece, class *addressClass) bool
 	switch {
 	case p.InMemory:
 		own := classOf(p.Space)
-		if p.Ops.Has(debuginfo.OpDeref) {
-			own = classGeneric
-		}
 		if own == noClass || *class != noClass && *class != own || !m.push(out, first) {
 			return false
 		}
 		if first.Kind == ptx.Register && first.Class == ptx.Reg32 { // a debugger reads the next register with it
 			out.keepLowBits(32, false)
 		}
-		if !m.operations(out, p.Ops, nil, true) {
+		if !m.operations(out, p.Ops, nil, false) {
 			return false
 		}
 		*class = own

@@ -65,7 +65,7 @@ type Selector struct {
 	unpackings   [16]unpacking // of recent words
 	sharedArrays []ir.Value    // those that are indexed, with repeats
 
-	debugAddresses debugAddresses
+	keptAddresses []ir.Value // for a debugger
 
 	blockLayout blockLayout
 	phis        phiCopies
@@ -86,7 +86,6 @@ func (s *Selector) Select(m *Module, w *pass.Worker, f *ir.Body, code *ptx.Func)
 	s.intrinsics, s.optimise, s.denormals = pass.State[nvvm.Cache](w), w.Level > 0, arch.DenormalModeOf(g)
 	s.operands = append(slices.Grow(s.operands[:0], f.NumValues()), operand{})
 	s.spans, s.needs, s.numLabels = dense.Reset(s.spans, f.NumValues()), Needs{}, 0
-	s.debugAddresses = debugAddresses{}
 	clear(s.unpackings[:])
 	code.Reset(f.NumValues())
 

@@ -7,7 +7,6 @@ import (
 	"github.com/ptxc/ptxc/internal/debuginfo"
 	"github.com/ptxc/ptxc/ir"
 	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
-	"github.com/ptxc/ptxc/target/nvptx/internal/isel"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
 
@@ -18,7 +17,7 @@ const maxRegisters = 64
 func (l *Locator) piecesOf(r ir.DebugRecord) []Piece {
 	bits := r.Expression.Extent(r.Variable)
 	if address, ok := analysis.AddressIn(r); ok {
-		return l.inMemory(r, address)
+		return l.inMemory(address, bits)
 	}
 	ops, isComputed := r.Expression.CutLast(debuginfo.OpStackValue)
 	switch {
@@ -112,15 +111,12 @@ func (l *Locator) computed(r ir.DebugRecord, ops debuginfo.Expression, bits debu
 }
 
 // inMemory names the memory by its symbol if it has one, as that never goes away.
-func (l *Locator) inMemory(r ir.DebugRecord, address analysis.DebugAddress) []Piece {
-	f, stripped, bits := l.Body, address.Stripped(l.Body), r.Expression.Extent(r.Variable)
+func (l *Locator) inMemory(address analysis.DebugAddress, bits debuginfo.Extent) []Piece {
+	if address.Rest.Has(debuginfo.OpDeref) { // for which cuda-gdb would read the host's memory
+		return nil
+	}
+	f, stripped := l.Body, address.Stripped(l.Body)
 	piece := func(base ptx.Operand, offset int64, space ir.Space) []Piece {
-		if frame, ok := l.Selection.GenericFrame(); ok && base.Kind == ptx.FrameSymbol && isel.NeedsGenericAddress(r) {
-			base, offset, space = frame, offset+base.N, arch.Generic
-		}
-		if address.Rest.Has(debuginfo.OpDeref) && space != arch.Generic && space != arch.Global {
-			return nil
-		}
 		base.N += offset
 		return []Piece{{bits, []Operand{{Operand: base.Bare()}}, address.Rest, true, space}}
 	}
