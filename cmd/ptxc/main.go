@@ -37,6 +37,7 @@ A run that fails leaves the output file as it was.
 `
 
 func main() {
+	growStack(false)
 	cmdline.Main("ptxc", run)
 }
 

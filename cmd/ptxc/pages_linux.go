@@ -28,20 +28,21 @@ func adviseHugePages(start, size uintptr) {
 func skipToHugePages() {
 	const (
 		fromTop   = 128 << 10 // is taken from the top of the heap
-		fromCache = 40 << 10  // is taken from the pages that the processor keeps at hand
+		fromCache = 40 << 10  // is taken from the runtime's cache of pages
+		cacheSize = 512 << 10
 	)
 	top := allocateUntouched(fromTop) + fromTop
 	chunk := top + heapChunk - top%heapChunk
 	allocateUntouched(chunk - top + fromTop)
 	adviseHugePages(chunk, heapChunk)
-	for range 512 << 10 / fromCache {
+	for range cacheSize / fromCache { // the cache still holds small pages
 		if allocateUntouched(fromCache) >= chunk {
 			return
 		}
 	}
 }
 
-// reserveHugePages has the next size bytes of heap backed by huge pages, at the price of collecting the all but empty heap.
+// reserveHugePages has the next size bytes of heap backed by huge pages, at the price of one collection.
 func reserveHugePages(size int) {
 	adviseHugePages(allocateUntouched(uintptr(size)), uintptr(size))
 	untouched[len(untouched)-1] = nil

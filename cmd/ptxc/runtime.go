@@ -44,3 +44,14 @@ func (h *heapBudget) expect(size int) {
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 	}
 }
+
+// growStack has the runtime enlarge the stack once, while there is next to nothing on it. To move a stack the runtime
+// reads the tables of each function there, and those page faults would add 5% to the compile of a small kernel.
+//
+//go:noinline
+func growStack(touch bool) {
+	if touch {
+		var frame [24 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
+}
