@@ -3,7 +3,6 @@ package loop
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
@@ -64,7 +63,7 @@ func (l *forest) isUnchangedIn(w *pass.Worker, loop *analysis.Loop, load ir.Valu
 	if l.alias.IsConstant(loc.Ptr) {
 		return true
 	}
-	if slices.ContainsFunc(l.writes, func(v ir.Value) bool { return isBlockBarrier(l.f, v) }) {
+	if slices.ContainsFunc(l.writes, func(v ir.Value) bool { return cost.IsBlockBarrier(l.f, v) }) {
 		return l.isUnwrittenAtBarriers(loc)
 	}
 	return l.spares(l.writes, loc)
@@ -85,12 +84,7 @@ func (l *forest) appendWrites(writes []ir.Value, blocks []ir.Block) []ir.Value {
 // spares reports whether none of writes, barriers aside, may change loc.
 func (l *forest) spares(writes []ir.Value, loc analysis.Location) bool {
 	return len(writes) <= maxWrites &&
-		!slices.ContainsFunc(writes, func(v ir.Value) bool { return !isBlockBarrier(l.f, v) && l.alias.MayWrite(v, loc) })
-}
-
-// isBlockBarrier reports whether v does nothing but wait for other threads of its block.
-func isBlockBarrier(f *ir.Body, v ir.Value) bool {
-	return f.Op(v) == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.barrier.cta.sync")
+		!slices.ContainsFunc(writes, func(v ir.Value) bool { return !cost.IsBlockBarrier(l.f, v) && l.alias.MayWrite(v, loc) })
 }
 
 // isUnwrittenAtBarriers reports whether no thread can have written loc, or learnt of a write to it, when it comes to a

@@ -172,7 +172,7 @@ func (p *pipeliner) firstBarrier(plan *pipeline, size int) ir.Value {
 	isAfterLoads := false
 	for _, b := range plan.loop.Blocks {
 		for v := range f.Instrs(b) {
-			if isAfterLoads && isBlockBarrier(f, v) && l.Of(b) == plan.loop && l.cfg.Dominates(b, plan.loop.Latch) {
+			if isAfterLoads && cost.IsBlockBarrier(f, v) && l.Of(b) == plan.loop && l.cfg.Dominates(b, plan.loop.Latch) {
 				return v
 			}
 			isAfterLoads = isAfterLoads || v == last[len(last)-1]
