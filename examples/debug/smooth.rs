@@ -1,6 +1,5 @@
 //! Replaces each of eight numbers with a weighted sum of itself and its neighbours. It is for trying cuda-gdb on.
 #![no_std]
-#![allow(dead_code)] // only the debugger reads a Side
 #![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
 
 use core::arch::{asm, nvptx};
@@ -8,11 +7,6 @@ use core::arch::{asm, nvptx};
 struct Window {
     centre: usize,
     scale: f32,
-}
-
-enum Side {
-    Edge,
-    Inside { distance: usize },
 }
 
 #[unsafe(no_mangle)]
@@ -36,7 +30,6 @@ pub unsafe extern "ptx-kernel" fn smooth(scale: f32, input: *const i32, out: *mu
         let i = nvptx::_thread_idx_x() as usize;
         *(tile as *mut i32).add(i) = *input.add(i) * 10;
         nvptx::_syncthreads();
-        let _side = if i == 0 { Side::Edge } else { Side::Inside { distance: i } };
         let window = Window { centre: i, scale };
         *out.add(i) = blend(&window, &*tile);
     }

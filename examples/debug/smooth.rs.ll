@@ -5,10 +5,10 @@ target triple = "nvptx64-nvidia-cuda"
 
 @BIAS = global [4 x i8] c"d\00\00\00", align 4, !dbg !0
 @alloc_954024c4c38756bc4af74d9f95650540 = private unnamed_addr constant [10 x i8] c"smooth.rs\00", align 1
-@alloc_69e08fd602e38be6b961cb6d86dd1382 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00\16\00\00\006\00\00\00" }>, align 8
-@alloc_2b4a37d96cc7a39b65b0f11d3068d980 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00%\00\00\00-\00\00\00" }>, align 8
-@alloc_3caab596ced7b2d9c682f2cf8da963b0 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00%\00\00\00\1D\00\00\00" }>, align 8
-@alloc_bf779495a774370c102e135cc183035c = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00)\00\00\00\0E\00\00\00" }>, align 8
+@alloc_fa007a1a11521e2985899a9c1f998688 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00\10\00\00\006\00\00\00" }>, align 8
+@alloc_65a4fa83a4b04660c68f48e950a90d92 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00\1F\00\00\00-\00\00\00" }>, align 8
+@alloc_8986f614601dd22b4d9d0c702e046dd2 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00\1F\00\00\00\1D\00\00\00" }>, align 8
+@alloc_47ec07f09c453b6363ece0f1ac777659 = private unnamed_addr constant <{ ptr, [16 x i8] }> <{ ptr @alloc_954024c4c38756bc4af74d9f95650540, [16 x i8] c"\09\00\00\00\00\00\00\00\22\00\00\00\0E\00\00\00" }>, align 8
 
 ; smooth::blend::{closure#0}
 ; Function Attrs: inlinehint nounwind
@@ -124,67 +124,51 @@ start:
   %input.dbg.spill = alloca [8 x i8], align 8
   %scale.dbg.spill = alloca [4 x i8], align 4
   %window = alloca [16 x i8], align 8
-  %_side = alloca [16 x i8], align 8
   %tile = alloca [8 x i8], align 8
   store float %scale, ptr %scale.dbg.spill, align 4
-    #dbg_declare(ptr %scale.dbg.spill, !161, !DIExpression(), !185)
+    #dbg_declare(ptr %scale.dbg.spill, !161, !DIExpression(), !171)
   store ptr %input, ptr %input.dbg.spill, align 8
-    #dbg_declare(ptr %input.dbg.spill, !162, !DIExpression(), !186)
+    #dbg_declare(ptr %input.dbg.spill, !162, !DIExpression(), !172)
   store ptr %out, ptr %out.dbg.spill, align 8
-    #dbg_declare(ptr %out.dbg.spill, !163, !DIExpression(), !187)
-    #dbg_declare(ptr %tile, !164, !DIExpression(), !188)
-    #dbg_declare(ptr %_side, !169, !DIExpression(), !189)
-    #dbg_declare(ptr %window, !183, !DIExpression(), !190)
-  %0 = call ptr asm sideeffect alignstack ".shared .align 4 .b8 tile[32]; cvta.shared.u64 ${0}, tile;", "=&l,~{memory}"(), !dbg !191, !srcloc !192
-  store ptr %0, ptr %tile, align 8, !dbg !191
+    #dbg_declare(ptr %out.dbg.spill, !163, !DIExpression(), !173)
+    #dbg_declare(ptr %tile, !164, !DIExpression(), !174)
+    #dbg_declare(ptr %window, !169, !DIExpression(), !175)
+  %0 = call ptr asm sideeffect alignstack ".shared .align 4 .b8 tile[32]; cvta.shared.u64 ${0}, tile;", "=&l,~{memory}"(), !dbg !176, !srcloc !177
+  store ptr %0, ptr %tile, align 8, !dbg !176
 ; call core::core_arch::nvptx::_thread_idx_x
-  %_6 = call i32 @_RNvNtNtCs1peUGmbrgHn_4core9core_arch5nvptx13__thread_idx_xCsi3jOOAk6CHb_6smooth() #4, !dbg !193
-  %i = zext i32 %_6 to i64, !dbg !193
-  store i64 %i, ptr %i.dbg.spill, align 8, !dbg !193
-    #dbg_declare(ptr %i.dbg.spill, !167, !DIExpression(), !194)
+  %_6 = call i32 @_RNvNtNtCs1peUGmbrgHn_4core9core_arch5nvptx13__thread_idx_xCsi3jOOAk6CHb_6smooth() #4, !dbg !178
+  %i = zext i32 %_6 to i64, !dbg !178
+  store i64 %i, ptr %i.dbg.spill, align 8, !dbg !178
+    #dbg_declare(ptr %i.dbg.spill, !167, !DIExpression(), !179)
   store ptr %input, ptr %self.dbg.spill.i5, align 8
-    #dbg_declare(ptr %self.dbg.spill.i5, !63, !DIExpression(), !195)
+    #dbg_declare(ptr %self.dbg.spill.i5, !63, !DIExpression(), !180)
   store i64 %i, ptr %count.dbg.spill.i4, align 8
-    #dbg_declare(ptr %count.dbg.spill.i4, !102, !DIExpression(), !197)
-  %_0.i6 = getelementptr inbounds nuw i32, ptr %input, i64 %i, !dbg !198
-  %_7 = load i32, ptr %_0.i6, align 4, !dbg !199
-  %_11 = load ptr, ptr %tile, align 8, !dbg !200
+    #dbg_declare(ptr %count.dbg.spill.i4, !102, !DIExpression(), !182)
+  %_0.i6 = getelementptr inbounds nuw i32, ptr %input, i64 %i, !dbg !183
+  %_7 = load i32, ptr %_0.i6, align 4, !dbg !184
+  %_11 = load ptr, ptr %tile, align 8, !dbg !185
   store ptr %_11, ptr %self.dbg.spill.i2, align 8
-    #dbg_declare(ptr %self.dbg.spill.i2, !201, !DIExpression(), !211)
+    #dbg_declare(ptr %self.dbg.spill.i2, !186, !DIExpression(), !196)
   store i64 %i, ptr %count.dbg.spill.i1, align 8
-    #dbg_declare(ptr %count.dbg.spill.i1, !210, !DIExpression(), !213)
-  %_0.i3 = getelementptr inbounds nuw i32, ptr %_11, i64 %i, !dbg !214
-  %1 = mul i32 %_7, 10, !dbg !215
-  store i32 %1, ptr %_0.i3, align 4, !dbg !215
+    #dbg_declare(ptr %count.dbg.spill.i1, !195, !DIExpression(), !198)
+  %_0.i3 = getelementptr inbounds nuw i32, ptr %_11, i64 %i, !dbg !199
+  %1 = mul i32 %_7, 10, !dbg !200
+  store i32 %1, ptr %_0.i3, align 4, !dbg !200
 ; call core::core_arch::nvptx::_syncthreads
-  call void @_RNvNtNtCs1peUGmbrgHn_4core9core_arch5nvptx12__syncthreadsCsi3jOOAk6CHb_6smooth() #4, !dbg !216
-  %_14 = icmp eq i64 %i, 0, !dbg !217
-  br i1 %_14, label %bb6, label %bb7, !dbg !217
-
-bb7:                                              ; preds = %start
-  %2 = getelementptr inbounds i8, ptr %_side, i64 8, !dbg !218
-  store i64 %i, ptr %2, align 8, !dbg !218
-  store i64 1, ptr %_side, align 8, !dbg !218
-  br label %bb8, !dbg !219
-
-bb6:                                              ; preds = %start
-  store i64 0, ptr %_side, align 8, !dbg !220
-  br label %bb8, !dbg !219
-
-bb8:                                              ; preds = %bb6, %bb7
-  store i64 %i, ptr %window, align 8, !dbg !221
-  %3 = getelementptr inbounds i8, ptr %window, i64 8, !dbg !221
-  store float %scale, ptr %3, align 8, !dbg !221
-  %_18 = load ptr, ptr %tile, align 8, !dbg !222
+  call void @_RNvNtNtCs1peUGmbrgHn_4core9core_arch5nvptx12__syncthreadsCsi3jOOAk6CHb_6smooth() #4, !dbg !201
+  store i64 %i, ptr %window, align 8, !dbg !202
+  %2 = getelementptr inbounds i8, ptr %window, i64 8, !dbg !202
+  store float %scale, ptr %2, align 8, !dbg !202
+  %_16 = load ptr, ptr %tile, align 8, !dbg !203
 ; call smooth::blend
-  %_16 = call float @_RNvCsi3jOOAk6CHb_6smooth5blend(ptr align 8 %window, ptr align 4 %_18) #5, !dbg !223
+  %_14 = call float @_RNvCsi3jOOAk6CHb_6smooth5blend(ptr align 8 %window, ptr align 4 %_16) #5, !dbg !204
   store ptr %out, ptr %self.dbg.spill.i, align 8
-    #dbg_declare(ptr %self.dbg.spill.i, !224, !DIExpression(), !232)
+    #dbg_declare(ptr %self.dbg.spill.i, !205, !DIExpression(), !213)
   store i64 %i, ptr %count.dbg.spill.i, align 8
-    #dbg_declare(ptr %count.dbg.spill.i, !229, !DIExpression(), !234)
-  %_0.i = getelementptr inbounds nuw float, ptr %out, i64 %i, !dbg !235
-  store float %_16, ptr %_0.i, align 4, !dbg !236
-  ret void, !dbg !237
+    #dbg_declare(ptr %count.dbg.spill.i, !210, !DIExpression(), !215)
+  %_0.i = getelementptr inbounds nuw float, ptr %out, i64 %i, !dbg !216
+  store float %_14, ptr %_0.i, align 4, !dbg !217
+  ret void, !dbg !218
 }
 
 ; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
@@ -205,9 +189,9 @@ attributes #5 = { nounwind }
 !llvm.dbg.cu = !{!9}
 
 !0 = !DIGlobalVariableExpression(var: !1, expr: !DIExpression())
-!1 = distinct !DIGlobalVariable(name: "BIAS", scope: !2, file: !3, line: 19, type: !4, isLocal: false, isDefinition: true, align: 32)
+!1 = distinct !DIGlobalVariable(name: "BIAS", scope: !2, file: !3, line: 13, type: !4, isLocal: false, isDefinition: true, align: 32)
 !2 = !DINamespace(name: "smooth", scope: null)
-!3 = !DIFile(filename: "smooth.rs", directory: ".", checksumkind: CSK_MD5, checksum: "d5f71533c6697b0669bcae1117e51503")
+!3 = !DIFile(filename: "smooth.rs", directory: ".", checksumkind: CSK_MD5, checksum: "436be59843f301a58617e94b86ed3392")
 !4 = !DIBasicType(name: "i32", size: 32, encoding: DW_ATE_signed)
 !5 = !{i32 8, !"PIC Level", i32 2}
 !6 = !{i32 7, !"Dwarf Version", i32 4}
@@ -216,7 +200,7 @@ attributes #5 = { nounwind }
 !9 = distinct !DICompileUnit(language: DW_LANG_Rust, file: !10, producer: "clang LLVM (rustc version 1.95.0 (59807616e 2026-04-14))", isOptimized: false, runtimeVersion: 0, emissionKind: FullDebug, globals: !11, splitDebugInlining: false, nameTableKind: None)
 !10 = !DIFile(filename: "smooth.rs/@/smooth.d247e15d19f4cc1f-cgu.0", directory: ".")
 !11 = !{!0}
-!12 = distinct !DISubprogram(name: "{closure#0}", linkageName: "_RNCNvCsi3jOOAk6CHb_6smooth5blend0B3_", scope: !13, file: !3, line: 22, type: !14, scopeLine: 22, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !34)
+!12 = distinct !DISubprogram(name: "{closure#0}", linkageName: "_RNCNvCsi3jOOAk6CHb_6smooth5blend0B3_", scope: !13, file: !3, line: 16, type: !14, scopeLine: 16, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !34)
 !13 = !DINamespace(name: "blend", scope: !2)
 !14 = !DISubroutineType(types: !15)
 !15 = !{!4, !16, !30}
@@ -239,13 +223,13 @@ attributes #5 = { nounwind }
 !32 = !DIBasicType(name: "f32", size: 32, encoding: DW_ATE_float)
 !33 = !{}
 !34 = !{!35, !36, !37}
-!35 = !DILocalVariable(name: "offset", arg: 2, scope: !12, file: !3, line: 22, type: !30)
-!36 = !DILocalVariable(name: "tile", scope: !12, file: !3, line: 21, type: !22, align: 32)
-!37 = !DILocalVariable(name: "window", scope: !12, file: !3, line: 21, type: !27, align: 64)
-!38 = !DILocation(line: 21, column: 27, scope: !12)
-!39 = !DILocation(line: 21, column: 10, scope: !12)
-!40 = !DILocation(line: 22, column: 15, scope: !12)
-!41 = !DILocation(line: 22, column: 40, scope: !12)
+!35 = !DILocalVariable(name: "offset", arg: 2, scope: !12, file: !3, line: 16, type: !30)
+!36 = !DILocalVariable(name: "tile", scope: !12, file: !3, line: 15, type: !22, align: 32)
+!37 = !DILocalVariable(name: "window", scope: !12, file: !3, line: 15, type: !27, align: 64)
+!38 = !DILocation(line: 15, column: 27, scope: !12)
+!39 = !DILocation(line: 15, column: 10, scope: !12)
+!40 = !DILocation(line: 16, column: 15, scope: !12)
+!41 = !DILocation(line: 16, column: 40, scope: !12)
 !42 = !DILocalVariable(name: "self", arg: 1, scope: !43, file: !44, line: 726, type: !51)
 !43 = distinct !DISubprogram(name: "as_ptr<i32>", linkageName: "_RNvMNtCs1peUGmbrgHn_4core5sliceSl6as_ptrCsi3jOOAk6CHb_6smooth", scope: !45, file: !44, line: 726, type: !48, scopeLine: 726, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !57, retainedNodes: !56)
 !44 = !DIFile(filename: "/rustc/library/core/src/slice/mod.rs", directory: "", checksumkind: CSK_MD5, checksum: "b606e5d97bff599edd0dcbc6067a14f1")
@@ -264,9 +248,9 @@ attributes #5 = { nounwind }
 !57 = !{!58}
 !58 = !DITemplateTypeParameter(name: "T", type: !4)
 !59 = !DILocation(line: 726, column: 25, scope: !43, inlinedAt: !60)
-!60 = distinct !DILocation(line: 22, column: 45, scope: !12)
-!61 = !DILocation(line: 22, column: 59, scope: !12)
-!62 = !DILocation(line: 22, column: 58, scope: !12)
+!60 = distinct !DILocation(line: 16, column: 45, scope: !12)
+!61 = !DILocation(line: 16, column: 59, scope: !12)
+!62 = !DILocation(line: 16, column: 58, scope: !12)
 !63 = !DILocalVariable(name: "self", arg: 1, scope: !64, file: !65, line: 829, type: !50)
 !64 = distinct !DISubprogram(name: "add<i32>", linkageName: "_RNvMNtNtCs1peUGmbrgHn_4core3ptr9const_ptrPl3addCsi3jOOAk6CHb_6smooth", scope: !66, file: !65, line: 829, type: !69, scopeLine: 829, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !57, retainedNodes: !101)
 !65 = !DIFile(filename: "/rustc/library/core/src/ptr/const_ptr.rs", directory: "", checksumkind: CSK_MD5, checksum: "48638a38fe414ca30cde797e4a40b3a9")
@@ -308,45 +292,45 @@ attributes #5 = { nounwind }
 !101 = !{!63, !102}
 !102 = !DILocalVariable(name: "count", arg: 2, scope: !64, file: !65, line: 829, type: !30)
 !103 = !DILocation(line: 829, column: 29, scope: !64, inlinedAt: !104)
-!104 = distinct !DILocation(line: 22, column: 54, scope: !12)
+!104 = distinct !DILocation(line: 16, column: 54, scope: !12)
 !105 = !DILocation(line: 829, column: 35, scope: !64, inlinedAt: !104)
 !106 = !DILocation(line: 863, column: 18, scope: !64, inlinedAt: !104)
-!107 = !DILocation(line: 22, column: 39, scope: !12)
-!108 = !DILocation(line: 22, column: 89, scope: !12)
-!109 = distinct !DISubprogram(name: "blend", linkageName: "_RNvCsi3jOOAk6CHb_6smooth5blend", scope: !2, file: !3, line: 21, type: !110, scopeLine: 21, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !112)
+!107 = !DILocation(line: 16, column: 39, scope: !12)
+!108 = !DILocation(line: 16, column: 89, scope: !12)
+!109 = distinct !DISubprogram(name: "blend", linkageName: "_RNvCsi3jOOAk6CHb_6smooth5blend", scope: !2, file: !3, line: 15, type: !110, scopeLine: 15, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !112)
 !110 = !DISubroutineType(types: !111)
 !111 = !{!32, !26, !21}
 !112 = !{!113, !114, !115, !117, !122}
-!113 = !DILocalVariable(name: "window", arg: 1, scope: !109, file: !3, line: 21, type: !26)
-!114 = !DILocalVariable(name: "tile", arg: 2, scope: !109, file: !3, line: 21, type: !21)
-!115 = !DILocalVariable(name: "at", scope: !116, file: !3, line: 22, type: !17, align: 64)
-!116 = distinct !DILexicalBlock(scope: !109, file: !3, line: 22, column: 5)
-!117 = !DILocalVariable(name: "taps", scope: !118, file: !3, line: 23, type: !119, align: 32)
-!118 = distinct !DILexicalBlock(scope: !116, file: !3, line: 23, column: 5)
+!113 = !DILocalVariable(name: "window", arg: 1, scope: !109, file: !3, line: 15, type: !26)
+!114 = !DILocalVariable(name: "tile", arg: 2, scope: !109, file: !3, line: 15, type: !21)
+!115 = !DILocalVariable(name: "at", scope: !116, file: !3, line: 16, type: !17, align: 64)
+!116 = distinct !DILexicalBlock(scope: !109, file: !3, line: 16, column: 5)
+!117 = !DILocalVariable(name: "taps", scope: !118, file: !3, line: 17, type: !119, align: 32)
+!118 = distinct !DILexicalBlock(scope: !116, file: !3, line: 17, column: 5)
 !119 = !DICompositeType(tag: DW_TAG_array_type, baseType: !4, size: 96, align: 32, elements: !120)
 !120 = !{!121}
 !121 = !DISubrange(count: 3, lowerBound: 0)
-!122 = !DILocalVariable(name: "sum", scope: !123, file: !3, line: 24, type: !4, align: 32)
-!123 = distinct !DILexicalBlock(scope: !118, file: !3, line: 24, column: 5)
-!124 = !DILocation(line: 21, column: 10, scope: !109)
-!125 = !DILocation(line: 21, column: 27, scope: !109)
-!126 = !DILocation(line: 22, column: 9, scope: !116)
-!127 = !DILocation(line: 23, column: 9, scope: !118)
-!128 = !DILocation(line: 22, column: 14, scope: !109)
-!129 = !DILocation(line: 23, column: 17, scope: !116)
-!130 = !DILocation(line: 23, column: 28, scope: !116)
-!131 = !DILocation(line: 23, column: 24, scope: !116)
-!132 = !DILocation(line: 23, column: 35, scope: !116)
-!133 = !DILocation(line: 23, column: 16, scope: !116)
-!134 = !DILocation(line: 24, column: 15, scope: !118)
-!135 = !DILocation(line: 24, column: 25, scope: !118)
-!136 = !DILocation(line: 24, column: 35, scope: !118)
-!137 = !DILocation(line: 24, column: 9, scope: !123)
-!138 = !DILocation(line: 25, column: 5, scope: !123)
-!139 = !DILocation(line: 25, column: 20, scope: !123)
-!140 = !DILocation(line: 25, column: 42, scope: !123)
-!141 = !DILocation(line: 25, column: 33, scope: !123)
-!142 = !DILocation(line: 26, column: 2, scope: !109)
+!122 = !DILocalVariable(name: "sum", scope: !123, file: !3, line: 18, type: !4, align: 32)
+!123 = distinct !DILexicalBlock(scope: !118, file: !3, line: 18, column: 5)
+!124 = !DILocation(line: 15, column: 10, scope: !109)
+!125 = !DILocation(line: 15, column: 27, scope: !109)
+!126 = !DILocation(line: 16, column: 9, scope: !116)
+!127 = !DILocation(line: 17, column: 9, scope: !118)
+!128 = !DILocation(line: 16, column: 14, scope: !109)
+!129 = !DILocation(line: 17, column: 17, scope: !116)
+!130 = !DILocation(line: 17, column: 28, scope: !116)
+!131 = !DILocation(line: 17, column: 24, scope: !116)
+!132 = !DILocation(line: 17, column: 35, scope: !116)
+!133 = !DILocation(line: 17, column: 16, scope: !116)
+!134 = !DILocation(line: 18, column: 15, scope: !118)
+!135 = !DILocation(line: 18, column: 25, scope: !118)
+!136 = !DILocation(line: 18, column: 35, scope: !118)
+!137 = !DILocation(line: 18, column: 9, scope: !123)
+!138 = !DILocation(line: 19, column: 5, scope: !123)
+!139 = !DILocation(line: 19, column: 20, scope: !123)
+!140 = !DILocation(line: 19, column: 42, scope: !123)
+!141 = !DILocation(line: 19, column: 33, scope: !123)
+!142 = !DILocation(line: 20, column: 2, scope: !109)
 !143 = distinct !DISubprogram(name: "_syncthreads", linkageName: "_RNvNtNtCs1peUGmbrgHn_4core9core_arch5nvptx12__syncthreadsCsi3jOOAk6CHb_6smooth", scope: !145, file: !144, line: 54, type: !147, scopeLine: 54, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !33)
 !144 = !DIFile(filename: "/rustc/library/core/src/../../stdarch/crates/core_arch/src/nvptx/mod.rs", directory: "", checksumkind: CSK_MD5, checksum: "16a4dad78f062ae677bda6260d25b363")
 !145 = !DINamespace(name: "nvptx", scope: !146)
@@ -360,85 +344,66 @@ attributes #5 = { nounwind }
 !153 = !{!90}
 !154 = !DILocation(line: 125, column: 5, scope: !151)
 !155 = !DILocation(line: 126, column: 2, scope: !151)
-!156 = distinct !DISubprogram(name: "smooth", scope: !2, file: !3, line: 32, type: !157, scopeLine: 32, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !160)
+!156 = distinct !DISubprogram(name: "smooth", scope: !2, file: !3, line: 26, type: !157, scopeLine: 26, flags: DIFlagPrototyped, spFlags: DISPFlagDefinition, unit: !9, templateParams: !33, retainedNodes: !160)
 !157 = !DISubroutineType(types: !158)
 !158 = !{null, !32, !50, !159}
 !159 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "*mut f32", baseType: !32, size: 64, align: 64, dwarfAddressSpace: 0)
-!160 = !{!161, !162, !163, !164, !167, !169, !183}
-!161 = !DILocalVariable(name: "scale", arg: 1, scope: !156, file: !3, line: 32, type: !32)
-!162 = !DILocalVariable(name: "input", arg: 2, scope: !156, file: !3, line: 32, type: !50)
-!163 = !DILocalVariable(name: "out", arg: 3, scope: !156, file: !3, line: 32, type: !159)
-!164 = !DILocalVariable(name: "tile", scope: !165, file: !3, line: 34, type: !166, align: 64)
-!165 = distinct !DILexicalBlock(scope: !156, file: !3, line: 34, column: 9)
+!160 = !{!161, !162, !163, !164, !167, !169}
+!161 = !DILocalVariable(name: "scale", arg: 1, scope: !156, file: !3, line: 26, type: !32)
+!162 = !DILocalVariable(name: "input", arg: 2, scope: !156, file: !3, line: 26, type: !50)
+!163 = !DILocalVariable(name: "out", arg: 3, scope: !156, file: !3, line: 26, type: !159)
+!164 = !DILocalVariable(name: "tile", scope: !165, file: !3, line: 28, type: !166, align: 64)
+!165 = distinct !DILexicalBlock(scope: !156, file: !3, line: 28, column: 9)
 !166 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "*mut [i32; 8]", baseType: !22, size: 64, align: 64, dwarfAddressSpace: 0)
-!167 = !DILocalVariable(name: "i", scope: !168, file: !3, line: 36, type: !30, align: 64)
-!168 = distinct !DILexicalBlock(scope: !165, file: !3, line: 36, column: 9)
-!169 = !DILocalVariable(name: "_side", scope: !170, file: !3, line: 39, type: !171, align: 64)
-!170 = distinct !DILexicalBlock(scope: !168, file: !3, line: 39, column: 9)
-!171 = !DICompositeType(tag: DW_TAG_structure_type, name: "Side", scope: !2, file: !18, size: 128, align: 64, flags: DIFlagPrivate, elements: !172, templateParams: !33, identifier: "2ef18619bf571b2eea2f3d3636964cad")
-!172 = !{!173}
-!173 = !DICompositeType(tag: DW_TAG_variant_part, scope: !171, file: !18, size: 128, align: 64, elements: !174, templateParams: !33, identifier: "3c4b1eb6835fcaed4b0815bf6d873056", discriminator: !181)
-!174 = !{!175, !177}
-!175 = !DIDerivedType(tag: DW_TAG_member, name: "Edge", scope: !173, file: !18, baseType: !176, size: 128, align: 64, extraData: i64 0)
-!176 = !DICompositeType(tag: DW_TAG_structure_type, name: "Edge", scope: !171, file: !18, size: 128, align: 64, flags: DIFlagPrivate, elements: !33, identifier: "ffa6af2b0f4fbc1ef8bded0eab4c7d84")
-!177 = !DIDerivedType(tag: DW_TAG_member, name: "Inside", scope: !173, file: !18, baseType: !178, size: 128, align: 64, extraData: i64 1)
-!178 = !DICompositeType(tag: DW_TAG_structure_type, name: "Inside", scope: !171, file: !18, size: 128, align: 64, flags: DIFlagPrivate, elements: !179, templateParams: !33, identifier: "6cc4e7fe53b01ac7b49aa96864881610")
-!179 = !{!180}
-!180 = !DIDerivedType(tag: DW_TAG_member, name: "distance", scope: !178, file: !18, baseType: !30, size: 64, align: 64, offset: 64, flags: DIFlagPrivate)
-!181 = !DIDerivedType(tag: DW_TAG_member, scope: !171, file: !18, baseType: !182, size: 64, align: 64, flags: DIFlagArtificial)
-!182 = !DIBasicType(name: "u64", size: 64, encoding: DW_ATE_unsigned)
-!183 = !DILocalVariable(name: "window", scope: !184, file: !3, line: 40, type: !27, align: 64)
-!184 = distinct !DILexicalBlock(scope: !170, file: !3, line: 40, column: 9)
-!185 = !DILocation(line: 32, column: 42, scope: !156)
-!186 = !DILocation(line: 32, column: 54, scope: !156)
-!187 = !DILocation(line: 32, column: 73, scope: !156)
-!188 = !DILocation(line: 34, column: 13, scope: !165)
-!189 = !DILocation(line: 39, column: 13, scope: !170)
-!190 = !DILocation(line: 40, column: 13, scope: !184)
-!191 = !DILocation(line: 35, column: 9, scope: !165)
-!192 = !{i64 4711579124753}
-!193 = !DILocation(line: 36, column: 17, scope: !165)
-!194 = !DILocation(line: 36, column: 13, scope: !168)
-!195 = !DILocation(line: 829, column: 29, scope: !64, inlinedAt: !196)
-!196 = distinct !DILocation(line: 37, column: 45, scope: !168)
-!197 = !DILocation(line: 829, column: 35, scope: !64, inlinedAt: !196)
-!198 = !DILocation(line: 863, column: 18, scope: !64, inlinedAt: !196)
-!199 = !DILocation(line: 37, column: 38, scope: !168)
-!200 = !DILocation(line: 37, column: 11, scope: !168)
-!201 = !DILocalVariable(name: "self", arg: 1, scope: !202, file: !203, line: 927, type: !208)
-!202 = distinct !DISubprogram(name: "add<i32>", linkageName: "_RNvMNtNtCs1peUGmbrgHn_4core3ptr7mut_ptrOl3addCsi3jOOAk6CHb_6smooth", scope: !204, file: !203, line: 927, type: !206, scopeLine: 927, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !57, retainedNodes: !209)
-!203 = !DIFile(filename: "/rustc/library/core/src/ptr/mut_ptr.rs", directory: "", checksumkind: CSK_MD5, checksum: "7c03c8e0ae695174f7f10881dc49d2cb")
-!204 = !DINamespace(name: "{impl#0}", scope: !205)
-!205 = !DINamespace(name: "mut_ptr", scope: !68)
-!206 = !DISubroutineType(types: !207)
-!207 = !{!208, !208, !30, !71}
-!208 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "*mut i32", baseType: !4, size: 64, align: 64, dwarfAddressSpace: 0)
-!209 = !{!201, !210}
-!210 = !DILocalVariable(name: "count", arg: 2, scope: !202, file: !203, line: 927, type: !30)
-!211 = !DILocation(line: 927, column: 29, scope: !202, inlinedAt: !212)
-!212 = distinct !DILocation(line: 37, column: 29, scope: !168)
-!213 = !DILocation(line: 927, column: 35, scope: !202, inlinedAt: !212)
-!214 = !DILocation(line: 961, column: 18, scope: !202, inlinedAt: !212)
-!215 = !DILocation(line: 37, column: 9, scope: !168)
-!216 = !DILocation(line: 38, column: 9, scope: !168)
-!217 = !DILocation(line: 39, column: 24, scope: !168)
-!218 = !DILocation(line: 39, column: 53, scope: !168)
-!219 = !DILocation(line: 39, column: 21, scope: !168)
-!220 = !DILocation(line: 39, column: 33, scope: !168)
-!221 = !DILocation(line: 40, column: 22, scope: !170)
-!222 = !DILocation(line: 41, column: 38, scope: !184)
-!223 = !DILocation(line: 41, column: 23, scope: !184)
-!224 = !DILocalVariable(name: "self", arg: 1, scope: !225, file: !203, line: 927, type: !159)
-!225 = distinct !DISubprogram(name: "add<f32>", linkageName: "_RNvMNtNtCs1peUGmbrgHn_4core3ptr7mut_ptrOf3addCsi3jOOAk6CHb_6smooth", scope: !204, file: !203, line: 927, type: !226, scopeLine: 927, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !230, retainedNodes: !228)
-!226 = !DISubroutineType(types: !227)
-!227 = !{!159, !159, !30, !71}
-!228 = !{!224, !229}
-!229 = !DILocalVariable(name: "count", arg: 2, scope: !225, file: !203, line: 927, type: !30)
-!230 = !{!231}
-!231 = !DITemplateTypeParameter(name: "T", type: !32)
-!232 = !DILocation(line: 927, column: 29, scope: !225, inlinedAt: !233)
-!233 = distinct !DILocation(line: 41, column: 14, scope: !184)
-!234 = !DILocation(line: 927, column: 35, scope: !225, inlinedAt: !233)
-!235 = !DILocation(line: 961, column: 18, scope: !225, inlinedAt: !233)
-!236 = !DILocation(line: 41, column: 9, scope: !184)
-!237 = !DILocation(line: 43, column: 2, scope: !156)
+!167 = !DILocalVariable(name: "i", scope: !168, file: !3, line: 30, type: !30, align: 64)
+!168 = distinct !DILexicalBlock(scope: !165, file: !3, line: 30, column: 9)
+!169 = !DILocalVariable(name: "window", scope: !170, file: !3, line: 33, type: !27, align: 64)
+!170 = distinct !DILexicalBlock(scope: !168, file: !3, line: 33, column: 9)
+!171 = !DILocation(line: 26, column: 42, scope: !156)
+!172 = !DILocation(line: 26, column: 54, scope: !156)
+!173 = !DILocation(line: 26, column: 73, scope: !156)
+!174 = !DILocation(line: 28, column: 13, scope: !165)
+!175 = !DILocation(line: 33, column: 13, scope: !170)
+!176 = !DILocation(line: 29, column: 9, scope: !165)
+!177 = !{i64 4230542787489}
+!178 = !DILocation(line: 30, column: 17, scope: !165)
+!179 = !DILocation(line: 30, column: 13, scope: !168)
+!180 = !DILocation(line: 829, column: 29, scope: !64, inlinedAt: !181)
+!181 = distinct !DILocation(line: 31, column: 45, scope: !168)
+!182 = !DILocation(line: 829, column: 35, scope: !64, inlinedAt: !181)
+!183 = !DILocation(line: 863, column: 18, scope: !64, inlinedAt: !181)
+!184 = !DILocation(line: 31, column: 38, scope: !168)
+!185 = !DILocation(line: 31, column: 11, scope: !168)
+!186 = !DILocalVariable(name: "self", arg: 1, scope: !187, file: !188, line: 927, type: !193)
+!187 = distinct !DISubprogram(name: "add<i32>", linkageName: "_RNvMNtNtCs1peUGmbrgHn_4core3ptr7mut_ptrOl3addCsi3jOOAk6CHb_6smooth", scope: !189, file: !188, line: 927, type: !191, scopeLine: 927, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !57, retainedNodes: !194)
+!188 = !DIFile(filename: "/rustc/library/core/src/ptr/mut_ptr.rs", directory: "", checksumkind: CSK_MD5, checksum: "7c03c8e0ae695174f7f10881dc49d2cb")
+!189 = !DINamespace(name: "{impl#0}", scope: !190)
+!190 = !DINamespace(name: "mut_ptr", scope: !68)
+!191 = !DISubroutineType(types: !192)
+!192 = !{!193, !193, !30, !71}
+!193 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "*mut i32", baseType: !4, size: 64, align: 64, dwarfAddressSpace: 0)
+!194 = !{!186, !195}
+!195 = !DILocalVariable(name: "count", arg: 2, scope: !187, file: !188, line: 927, type: !30)
+!196 = !DILocation(line: 927, column: 29, scope: !187, inlinedAt: !197)
+!197 = distinct !DILocation(line: 31, column: 29, scope: !168)
+!198 = !DILocation(line: 927, column: 35, scope: !187, inlinedAt: !197)
+!199 = !DILocation(line: 961, column: 18, scope: !187, inlinedAt: !197)
+!200 = !DILocation(line: 31, column: 9, scope: !168)
+!201 = !DILocation(line: 32, column: 9, scope: !168)
+!202 = !DILocation(line: 33, column: 22, scope: !168)
+!203 = !DILocation(line: 34, column: 38, scope: !170)
+!204 = !DILocation(line: 34, column: 23, scope: !170)
+!205 = !DILocalVariable(name: "self", arg: 1, scope: !206, file: !188, line: 927, type: !159)
+!206 = distinct !DISubprogram(name: "add<f32>", linkageName: "_RNvMNtNtCs1peUGmbrgHn_4core3ptr7mut_ptrOf3addCsi3jOOAk6CHb_6smooth", scope: !189, file: !188, line: 927, type: !207, scopeLine: 927, flags: DIFlagPrototyped, spFlags: DISPFlagLocalToUnit | DISPFlagDefinition, unit: !9, templateParams: !211, retainedNodes: !209)
+!207 = !DISubroutineType(types: !208)
+!208 = !{!159, !159, !30, !71}
+!209 = !{!205, !210}
+!210 = !DILocalVariable(name: "count", arg: 2, scope: !206, file: !188, line: 927, type: !30)
+!211 = !{!212}
+!212 = !DITemplateTypeParameter(name: "T", type: !32)
+!213 = !DILocation(line: 927, column: 29, scope: !206, inlinedAt: !214)
+!214 = distinct !DILocation(line: 34, column: 14, scope: !170)
+!215 = !DILocation(line: 927, column: 35, scope: !206, inlinedAt: !214)
+!216 = !DILocation(line: 961, column: 18, scope: !206, inlinedAt: !214)
+!217 = !DILocation(line: 34, column: 9, scope: !170)
+!218 = !DILocation(line: 36, column: 2, scope: !156)

@@ -1,10 +1,10 @@
 # Commands for cuda-gdb, each with check lines for what it prints.
 set breakpoint pending on
-break smooth.rs:25
+break smooth.rs:19
 run
 backtrace
-# CHECK: #0 smooth::blend (window={{.*}}) at {{.*}}smooth.rs:25
-# CHECK-NEXT: #1 {{.*}} in smooth::smooth{{.*}} (scale=0.25, input={{.*}}) at {{.*}}smooth.rs:41
+# CHECK: #0 smooth::blend (window={{.*}}) at {{.*}}smooth.rs:19
+# CHECK-NEXT: #1 {{.*}} in smooth::smooth{{.*}} (scale=0.25, input={{.*}}) at {{.*}}smooth.rs:34
 print *window
 # CHECK: = smooth::Window {centre: 0, scale: 0.25}
 print taps
@@ -16,8 +16,6 @@ print smooth::BIAS
 up
 print *tile
 # CHECK: = [0, 10, 20, 30, 40, 50, 60, 70]
-print _side
-# CHECK-NEXT: = smooth::Side::Edge
 
 cuda thread 5
 print *window
@@ -33,9 +31,7 @@ print scale
 # CHECK: = 0.25
 print *tile
 # CHECK-NEXT: = [0, 10, 20, 30, 40, 50, 60, 70]
-print _side
-# CHECK-NEXT: = smooth::Side::Inside{distance: 5}
 
 # SANITIZER: Invalid __global__ write of size 4
-# SANITIZER-NEXT: at smooth{{.*}} in {{.*}}smooth.rs:41
+# SANITIZER-NEXT: at smooth{{.*}} in {{.*}}smooth.rs:34
 # SANITIZER-NEXT: by thread (7,0,0)

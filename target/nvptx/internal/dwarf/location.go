@@ -7,6 +7,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/debuginfo"
 	"github.com/ptxc/ptxc/ir"
+	"github.com/ptxc/ptxc/target/nvptx/internal/arch"
 	"github.com/ptxc/ptxc/target/nvptx/internal/locate"
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
@@ -32,8 +33,7 @@ func (m *Module) locationOf(v *locate.Variable) *location {
 		var expression fragment
 		if m.pieces(&expression, v.Node, span.Pieces, &l.class) {
 			l.spans, l.shapes = append(l.spans, span.Range), append(l.shapes, expression)
-			l.needsList = l.needsList || !isWhole(v.Node, span.Pieces) || len(span.Pieces[0].Ops) > 0 ||
-				needsPiece(v.Node, &span.Pieces[0])
+			l.needsList = l.needsList || !isWhole(v.Node, span.Pieces) || len(span.Pieces[0].Ops) > 0
 		}
 	}
 	return l
@@ -74,11 +74,7 @@ func (m *Module) listOf(l *location, g *ir.Global) string {
 // pieces writes where the bits of a variable are, and reports whether it could say so of any.
 func (m *Module) pieces(out *fragment, variable *debuginfo.Node, pieces []locate.Piece, class *addressClass) bool {
 	if p := &pieces[0]; isWhole(variable, pieces) {
-		ok := m.piece(out, p, class)
-		if needsPiece(variable, p) {
-			out.endPiece(p.Size)
-		}
-		return ok && len(out.bytes) <= maxExpression
+		return !showsWrongVariant(variable, p) && m.piece(out, p, class) && len(out.bytes) <= maxExpression
 	}
 	done := uint64(0)
 	for i := range pieces {
@@ -105,10 +101,10 @@ func isWhole(variable *debuginfo.Node, pieces []locate.Piece) bool {
 	return len(pieces) == 1 && pieces[0].Extent == variable.Extent()
 }
 
-// needsPiece reports whether a whole variable is to be given as a piece. cuda-gdb reads a discriminant from the host's
-// memory, unless it has had to put the variable together first.
-func needsPiece(variable *debuginfo.Node, p *locate.Piece) bool {
-	return p.InMemory && variable.HasSize() && variable.Ref(debuginfo.Type).HasVariants()
+// showsWrongVariant reports whether cuda-gdb would take a discriminant for zero. It reads one from the host's memory,
+// where a generic or a global address is valid. On the stack it gives an error instead.
+func showsWrongVariant(variable *debuginfo.Node, p *locate.Piece) bool {
+	return p.InMemory && (p.Space == arch.Generic || p.Space == arch.Global) && variable.Ref(debuginfo.Type).HasVariants()
 }
 
 // endPiece says that the operations since the last piece give so many bits. With none, those are optimised out.
