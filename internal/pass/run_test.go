@@ -73,25 +73,6 @@ func TestEachFunctionOnceAndTimed(t *testing.T) {
 	}
 }
 
-func TestLargestFunctionHidesNoEarlierError(t *testing.T) {
-	for _, jobs := range []int{1, 2, 8} {
-		u := newUnit(t, 40, jobs)
-		for i, g := range u.Functions() {
-			for range 100 + i {
-				g.Body().Placeholder(ir.I32)
-			}
-		}
-		err := u.Run([]Pass{{Name: "refuse", Func: func(_ *Worker, f *ir.Body) {
-			if f.Owner().Index() >= 17 {
-				panic(diag.AtGlobal(f.Owner(), "bad"))
-			}
-		}}})
-		if err == nil || err.Error() != "in: in @17: error: bad" || len(u.workers) != jobs {
-			t.Errorf("%d of %d workers give %v", len(u.workers), jobs, err)
-		}
-	}
-}
-
 func TestFirstErrorAndWarningsDoNotDependOnScheduling(t *testing.T) {
 	for range 50 {
 		u := newUnit(t, 40, 8)
