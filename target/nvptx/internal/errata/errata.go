@@ -35,10 +35,29 @@ var remedies = [...]func(x *Fixer, i int){
 	ptx.Min:  (*Fixer).shortExtremum,
 	ptx.Max:  (*Fixer).shortExtremum,
 	ptx.Selp: (*Fixer).selectOfUpperHalf,
-	ptx.Cvt:  (*Fixer).extension,
-	ptx.Ld:   (*Fixer).signedParam,
+	ptx.Cvt:  (*Fixer).conversion,
+	ptx.Ld:   (*Fixer).load,
 	ptx.St:   (*Fixer).narrowStore,
 	ptx.Bar:  (*Fixer).alignedBarrier,
+}
+
+func (x *Fixer) conversion(i int) {
+	switch x.f.Instrs[i].Opcode {
+	case opcode{ptx.Cvt, ptx.U64, ptx.U8}, opcode{ptx.Cvt, ptx.U64, ptx.U16}:
+		x.shortIndex(i)
+	case opcode{ptx.Cvt, ptx.S16, ptx.S8}:
+		x.signedByte(i)
+	default:
+		x.floatOfBit(i)
+	}
+}
+
+func (x *Fixer) load(i int) {
+	if x.f.Instrs[i].Opcode.Has(ptx.Const) {
+		x.misalignedConstant(i)
+	} else {
+		x.signedParam(i)
+	}
 }
 
 // Fix applies the remedies to a list that is as selection left it.

@@ -2,15 +2,6 @@ package errata
 
 import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 
-func (x *Fixer) extension(i int) {
-	switch x.f.Instrs[i].Opcode {
-	case opcode{ptx.Cvt, ptx.U64, ptx.U8}, opcode{ptx.Cvt, ptx.U64, ptx.U16}:
-		x.shortIndex(i)
-	case opcode{ptx.Cvt, ptx.S16, ptx.S8}:
-		x.signedByte(i)
-	}
-}
-
 // shortIndex extends 8 or 16 bits to 64 in two steps. In one, ptxas takes an address p + zext(x + 1) for p + x + 1, as
 // if nothing wrapped. Seen in 13.0 and driver 580.
 func (x *Fixer) shortIndex(i int) {
