@@ -1,8 +1,9 @@
-package analysis
+package analysis_test
 
 import (
 	"testing"
 
+	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -10,10 +11,12 @@ import (
 // for each pair must be found.
 func TestDecide(t *testing.T) {
 	const width, least, most = 3, -4, 3
-	var ranges []Fact
+	var ranges []analysis.Fact
 	for low := int64(least); low <= most; low++ {
 		for high := low; high <= most; high++ {
-			ranges = append(ranges, Unknown(width).within(low, high))
+			k := analysis.Unknown(width)
+			k.Min, k.Max = low, high
+			ranges = append(ranges, k)
 		}
 	}
 	for p, holds := range map[ir.Pred]func(a, b int64) bool{
@@ -36,7 +39,7 @@ func TestDecide(t *testing.T) {
 						occurs[holds(a, b)] = true
 					}
 				}
-				if outcome, known := Decide(p, x, y); known != (len(occurs) == 1) || known && !occurs[outcome] {
+				if outcome, known := analysis.Decide(p, x, y); known != (len(occurs) == 1) || known && !occurs[outcome] {
 					t.Errorf("%d..%d %v %d..%d: got %t (known: %t)", x.Min, x.Max, p, y.Min, y.Max, outcome, known)
 				}
 			}
