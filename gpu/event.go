@@ -75,7 +75,7 @@ func (e *Event) Wait(ctx context.Context) error {
 }
 
 // Since returns the time from start to e by the GPU's clock. Unless both have been reached, it gives [ErrBusy].
-func (e *Event) Since(start *Event) (elapsed time.Duration, err error) {
+func (e *Event) Since(start *Event) (time.Duration, error) {
 	for _, event := range [...]*Event{start, e} {
 		if event == nil || event.event == nil {
 			return 0, errNilEvent
@@ -84,13 +84,10 @@ func (e *Event) Since(start *Event) (elapsed time.Duration, err error) {
 			return 0, cmp.Or(err, event.event.busy())
 		}
 	}
+	defer runtime.KeepAlive([...]*Event{start, e})
 	d := e.event.device
-	err = d.call(func() error {
-		elapsed, err = d.backend.elapsed(start.event.handle, e.event.handle)
-		return err
-	}, start.event, e.event)
-	runtime.KeepAlive([...]*Event{start, e})
-	return elapsed, err
+	elapsed := func() (time.Duration, error) { return d.backend.elapsed(start.event.handle, e.event.handle) }
+	return query(d, elapsed, start.event, e.event)
 }
 
 func (e *Event) ask(question func(handle) (bool, error)) (bool, error) {

@@ -47,10 +47,7 @@ func (d *Device) NewGraph(record func(*Stream) error) (*Graph, error) {
 	if d.cuda != nil && len(g.commands) > 0 {
 		create, release = func() (handle, error) { return d.cuda.newGraph(g.commands) }, d.cuda.releaseGraph
 	}
-	err = d.call(func() (err error) {
-		g.graph, err = d.acquire("graph", create, release)
-		return err
-	}, g.needs...)
+	g.graph, err = query(d, func() (*resource, error) { return d.acquire("graph", create, release) }, g.needs...)
 	if err != nil {
 		return nil, err
 	}

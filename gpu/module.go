@@ -102,16 +102,14 @@ func (m *Module) Kernel(name string) (*Kernel, error) {
 	case symbol == "":
 		return nil, fmt.Errorf("no kernel is called %s: the module has %s", name, strings.Join(m.Kernels(), ", "))
 	}
-	var k *Kernel
-	err = m.module.device.call(func() (err error) {
+	return query(m.module.device, func() (*Kernel, error) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if k = m.kernels[symbol]; k == nil {
-			k, err = m.find(symbol, name)
+		if k := m.kernels[symbol]; k != nil {
+			return k, nil
 		}
-		return err
+		return m.find(symbol, name)
 	}, m.module)
-	return k, err
 }
 
 func (m *Module) find(symbol, name string) (_ *Kernel, err error) {

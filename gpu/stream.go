@@ -158,10 +158,7 @@ func (s *Stream) idle() (bool, error) { return s.ask(s.submitted.Load(), s.queue
 // ask puts a question about a queue or an event to the backend, and notes if by its answer the work up to the given
 // number has ended.
 func (s *Stream) ask(number uint64, about *resource, question func(handle) (bool, error)) (ended bool, err error) {
-	err = s.device.call(func() (err error) {
-		ended, err = question(about.handle)
-		return err
-	}, about)
+	ended, err = query(s.device, func() (bool, error) { return question(about.handle) }, about)
 	if ended = ended && err == nil; ended || errors.Is(err, ErrContextLost) {
 		s.advance(number)
 		flushPrintf()
