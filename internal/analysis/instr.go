@@ -35,6 +35,11 @@ func IsCopyable(f *ir.Body, v ir.Value) bool {
 	return f.Op(v) != ir.OpAlloca && (f.Type(v) == ir.Void || f.Type(v).IsSized())
 }
 
+// IsBarrier reports whether v may wait for other threads, and show this one what they have written.
+func IsBarrier(f *ir.Body, v ir.Value) bool {
+	return f.Op(v).HasSite() && f.Effects(v)&(ir.Converges|ir.Writes) == ir.Converges|ir.Writes
+}
+
 // MayHalt reports whether the instruction after v may never run. Intrinsics return unless they say otherwise.
 //
 // A wait for the grid that was launched before counts too. That grid may still be writing what this one only reads,

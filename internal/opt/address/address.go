@@ -231,7 +231,7 @@ func (r *reducer) repeats(i int, stride analysis.Polynomial) (n int) {
 	next := r.accesses[i].address
 	for j := i + 1; next.AddProduct(&stride, analysis.Term{Scale: 1}); n++ {
 		later := r.accesses[j:min(len(r.accesses), i+maxNeighbours)]
-		found := slices.IndexFunc(later, func(a access) bool { return a.address.Sum == next.Sum })
+		found := slices.IndexFunc(later, func(a access) bool { return a.address.Equals(&next.Sum) })
 		if found < 0 {
 			break
 		}

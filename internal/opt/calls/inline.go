@@ -22,9 +22,7 @@ import (
 func inlineCalls(w *pass.Worker, f *ir.Body, choose func(call ir.Value) bool) bool {
 	in := pass.State[inliner](w)
 	in.w, in.f, in.calls, in.tails = w, f, in.calls[:0], in.tails[:0]
-	for v := range f.InstrsOf(ir.OpCall) {
-		in.calls = append(in.calls, v)
-	}
+	in.calls = slices.AppendSeq(in.calls, f.InstrsOf(ir.OpCall))
 	changed := false
 	for len(in.calls) > 0 {
 		call := dense.Pop(&in.calls)

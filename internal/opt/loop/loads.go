@@ -99,7 +99,7 @@ func (l *forest) isUnwrittenAtBarriers(loc analysis.Location) bool {
 		end := 0
 		for i, b := range order {
 			for v := range f.Instrs(b) {
-				if f.Op(v).HasSite() && f.Effects(v)&ir.Converges != 0 && f.Effects(v)&ir.Writes != 0 {
+				if analysis.IsBarrier(f, v) {
 					end = i + 1
 				}
 			}

@@ -62,17 +62,13 @@ func HoistLoads(w *pass.Worker, f *ir.Body) {
 				h.hoist(v, latest)
 			case op.HasSite() && analysis.MayHalt(f, v):
 				latest = 0
-			case op == ir.OpCondBr, op == ir.OpSwitch, cost.HasBranches(f, v), op.HasSite() && isBarrier(f, v):
+			case op == ir.OpCondBr, op == ir.OpSwitch, cost.HasBranches(f, v), analysis.IsBarrier(f, v):
 				h.obstacles = append(h.obstacles, obstacle{before: v, clock: clock, earlier: latest})
 				latest = int32(len(h.obstacles) - 1)
 			}
 		}
 		h.last[b] = latest
 	}
-}
-
-func isBarrier(f *ir.Body, v ir.Value) bool {
-	return f.Effects(v)&(ir.Converges|ir.Writes) == ir.Converges|ir.Writes
 }
 
 // alwaysLeadsTo reports whether every path from the block from reaches join, within a few blocks and without a cycle.

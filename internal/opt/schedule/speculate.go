@@ -83,7 +83,7 @@ func (s *speculator) findWitness(load ir.Value, loops *analysis.Loops) (witness 
 	}
 	for _, witness := range slices.Backward(s.witnesses) {
 		home, other := f.BlockOf(witness), s.alias.Address(f.Arg(witness, 0))
-		readsSamePiece := other.Sum == address.Sum && other.Offset&^(piece-1) == start &&
+		readsSamePiece := other.Equals(&address.Sum) && other.Offset&^(piece-1) == start &&
 			f.Type(f.Arg(witness, 0)) == f.Type(f.Arg(load, 0)) && s.w.Layout.StoreSize(f.Type(witness)) > 0
 		if readsSamePiece && home != b && loops.Of(home) == loops.Of(b) && s.cfg.Dominates(home, b) {
 			return witness, address.Offset - other.Offset

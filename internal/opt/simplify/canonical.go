@@ -44,17 +44,12 @@ func retypeCalls(w *pass.Worker, f *ir.Body, calls []ir.Value) {
 	if len(calls) == 0 {
 		return
 	}
-	used := make([]bool, f.NumValues())
-	for v := range f.AllInstrs() {
-		for _, arg := range f.Args(v) {
-			used[arg] = true
-		}
-	}
+	uses := analysis.CountUses(f, nil)
 	for _, v := range calls {
 		callee, site := f.Callee(v), *f.Site(v)
 		site.Type, site.Result = callee.Type(), ir.Param{}
 		f.Before(v).Call(ir.OpCall, &site, slices.Clone(f.Args(v))...)
-		if used[v] {
+		if uses[v] > 0 {
 			w.Warn(diag.AtValue(f, v, "@%s returns nothing, so the result of this call is undefined", callee.Name()))
 			f.Replace(v, f.Undef(f.Type(v)))
 		} else {

@@ -93,8 +93,10 @@ func (s *simplifier) extend(v, x ir.Value) ir.Value {
 	if !analysis.Tracks(f.Type(x)) {
 		return ir.None
 	}
-	if bit := s.testedBit(x); bit != ir.None && op == ir.OpZExt && !t.IsVector() {
-		return s.resize(op, bit, t)
+	if op == ir.OpZExt && !t.IsVector() {
+		if bit := s.testedBit(x); bit != ir.None {
+			return s.resize(op, bit, t)
+		}
 	}
 	if a := s.source(x, ir.OpTrunc); analysis.Tracks(f.Type(a)) {
 		width, k := f.Type(x).Bits(), s.facts.Of(a)
