@@ -4,7 +4,7 @@ package dense
 // Reset returns n zero elements, in table's storage if it is large enough.
 func Reset[S ~[]E, E any](table S, n int) S {
 	if cap(table) < n {
-		return make(S, n, max(n+n/4, 2*cap(table)))
+		return make(S, n, capacity(n, cap(table)))
 	}
 	table = table[:n]
 	clear(table)
@@ -18,12 +18,15 @@ func Extend[S ~[]E, E any](table S, n int) S {
 		return table
 	}
 	if cap(table) < n {
-		return append(make(S, 0, 2*n), table...)[:n]
+		return append(make(S, 0, capacity(n, cap(table))), table...)[:n]
 	}
 	table = table[:n]
 	clear(table[had:])
 	return table
 }
+
+// capacity returns the room to give a table of n elements that has outgrown the room that it had.
+func capacity(n, had int) int { return max(n+n/4, 2*had) }
 
 // Pop removes the last element of a stack and returns it.
 func Pop[S ~[]E, E any](stack *S) E {

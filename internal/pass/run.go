@@ -2,12 +2,11 @@ package pass
 
 import (
 	"cmp"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/ptxc/ptxc/internal/dense"
 	"github.com/ptxc/ptxc/internal/diag"
+	"github.com/ptxc/ptxc/internal/parallel"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -156,62 +155,41 @@ type failure struct{ err error }
 
 // Each calls work for every global, in parallel. If any call fails, Each fails as the first in order did.
 func (u *Unit) Each(globals []*ir.Global, work func(*Worker, *ir.Global)) {
-	var next atomic.Int64
-	var first struct {
-		sync.Mutex
-		index int64
-		err   error
-	}
-	drain := func(w *Worker) {
-		index := next.Add(1) - 1
-		defer func() {
-			raised := recover()
-			if raised == nil {
-				return
-			}
-			next.Add(int64(len(globals))) // all earlier ones are taken already
-			first.Lock()
-			defer first.Unlock()
-			if first.err == nil || index < first.index {
-				first.index, first.err = index, asError(raised, globals[index], cmp.Or(w.current, u.current))
-			}
-		}()
-		for ; index < int64(len(globals)); index = next.Add(1) - 1 {
-			u.StopIfCancelled()
-			work(w, globals[index])
-		}
-	}
-
-	jobs := u.jobsFor(globals)
+	sizes, jobs := u.shareOut(globals)
 	for len(u.workers) < jobs {
 		u.workers = append(u.workers, &Worker{Unit: u})
 	}
-	var others sync.WaitGroup
-	for _, w := range u.workers[1:jobs] {
-		others.Go(func() { drain(w) })
-	}
-	drain(u.workers[0])
-	others.Wait()
-	if first.err != nil {
-		panic(failure{first.err})
+	err := parallel.Each(jobs, sizes, func(worker, i int) (err error) {
+		w := u.workers[worker]
+		defer func() {
+			if raised := recover(); raised != nil {
+				err = asError(raised, globals[i], cmp.Or(w.current, u.current))
+				*w = Worker{Unit: u} // the pass may have left its tables in any state
+			}
+		}()
+		u.StopIfCancelled()
+		work(w, globals[i])
+		return nil
+	})
+	if err != nil {
+		panic(failure{err})
 	}
 }
 
-// jobsFor returns how many workers the globals can keep busy for long enough to repay waking them.
-func (u *Unit) jobsFor(globals []*ir.Global) int {
+// shareOut returns the size of each global, and how many workers they keep busy for long enough to repay waking them.
+func (u *Unit) shareOut(globals []*ir.Global) (sizes []int, jobs int) {
 	const valuesPerJob, guessedValues = 3000, 100
+	sizes, values := make([]int, len(globals)), 0
 	if u.DumpAfter != "" { // functions are printed in order
-		return 1
+		return sizes, 1
 	}
-	values := 0
-	for _, g := range globals {
-		if f := g.Body(); f != nil {
-			values += f.NumValues()
-		} else {
-			values += guessedValues
+	for i, g := range globals {
+		if sizes[i] = guessedValues; g.Body() != nil {
+			sizes[i] = g.Body().NumValues()
 		}
+		values += sizes[i]
 	}
-	return max(1, min(u.Jobs, len(globals), values/valuesPerJob))
+	return sizes, max(1, min(u.Jobs, len(globals), values/valuesPerJob))
 }
 
 // asError turns what a pass panicked with into an error. Anything unplanned is a fault of ours.

@@ -112,7 +112,7 @@ func (t *numberTable[T]) enter(n uint64) *T {
 
 func (t *numberTable[T]) add(n uint64) *T {
 	if n < t.bound {
-		t.low = dense.Extend(t.low, int(min(2*n+16, t.bound)))
+		t.low = dense.Extend(t.low, int(min(n+64, t.bound)))
 		return &t.low[n]
 	}
 	if t.high == nil {

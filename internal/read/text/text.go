@@ -7,9 +7,9 @@ package text
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 
+	"github.com/ptxc/ptxc/internal/parallel"
 	"github.com/ptxc/ptxc/internal/read/build"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -48,15 +48,16 @@ func ReadLazily(in build.Input) (m *ir.Module, err error) {
 	idle.Store(p)
 	for i := range file.definitions {
 		def := &file.definitions[i]
-		def.global.Defer(func() (body *ir.Body, err error) {
-			defer build.Catch(in.Source, &err)
+		def.global.Defer(func() (*ir.Body, error) {
 			p := idle.Swap(nil)
 			if p == nil {
 				p = newParser(file)
 			}
-			body = p.definition(def)
-			idle.Store(p)
-			return body, nil
+			body, err := p.tryDefinition(def)
+			if err == nil {
+				idle.Store(p)
+			}
+			return body, err
 		})
 	}
 	return file.module, build.FinishModule(file.module)
@@ -68,43 +69,34 @@ const bytesPerJob = 64 << 10
 // readDefinitions reads all bodies. If several have errors, it returns that of the first in the file.
 func (p *parser) readDefinitions(ctx context.Context, jobs int) error {
 	definitions := p.file.definitions
-	workers := make([]worker, max(1, min(jobs, len(definitions), len(p.src)/bytesPerJob)))
-	var next atomic.Int64
-	var others sync.WaitGroup
-	for i := 1; i < len(workers); i++ {
-		workers[i].parser = newParser(p.file)
-		others.Go(func() { workers[i].drain(ctx, &next) })
+	sizes := make([]int, len(definitions))
+	for i, def := range definitions {
+		sizes[i] = def.end - def.start
 	}
-	workers[0].parser = p
-	workers[0].drain(ctx, &next)
-	others.Wait()
-
-	first := &workers[0]
-	for i := range workers {
-		w := &workers[i]
-		p.dialect.add(w.dialect)
-		if w.err != nil && (first.err == nil || w.current < first.current) {
-			first = w
+	parsers := []*parser{p}
+	for len(parsers) < min(jobs, len(definitions), len(p.src)/bytesPerJob) {
+		parsers = append(parsers, newParser(p.file))
+	}
+	err := parallel.Each(len(parsers), sizes, func(worker, i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
+		body, err := parsers[worker].tryDefinition(&definitions[i])
+		if err != nil {
+			parsers[worker] = newParser(p.file)
+			return err
+		}
+		definitions[i].global.SetBody(body)
+		return nil
+	})
+	for _, other := range parsers {
+		p.dialect.add(other.dialect)
 	}
-	return first.err
+	return err
 }
 
-type worker struct {
-	*parser
-	current int64 // the definition that it took last
-	err     error
-}
-
-func (w *worker) drain(ctx context.Context, next *atomic.Int64) {
-	definitions := w.file.definitions
-	defer next.Add(int64(len(definitions))) // after a failure all earlier ones are taken, and later ones do not matter
-	defer build.Catch(w.source, &w.err)
-	for w.current = next.Add(1) - 1; w.current < int64(len(definitions)); w.current = next.Add(1) - 1 {
-		if w.err = ctx.Err(); w.err != nil {
-			return
-		}
-		def := &definitions[w.current]
-		def.global.SetBody(w.definition(def))
-	}
+// tryDefinition is definition with an error in place of a panic. A parser that has failed cannot be used again.
+func (p *parser) tryDefinition(def *definition) (body *ir.Body, err error) {
+	defer build.Catch(p.source, &err)
+	return p.definition(def), nil
 }
