@@ -134,12 +134,16 @@ func (f *Body) BlockOf(v Value) Block { return f.nodes[v].block }
 // Blocks returns the targets of a terminator, or the predecessors that go with the operands of a phi.
 // The slice is writable as that of [Body.Args] is.
 func (f *Body) Blocks(v Value) []Block {
-	n := &f.nodes[v]
-	if !n.op.hasBlocks() {
+	if !f.nodes[v].op.hasBlocks() {
 		return nil
 	}
-	first, end := uint32(n.imm), uint32(n.imm)+uint32(n.imm>>32)
+	first, end := f.nodes[v].blockSpan()
 	return f.blockRefs[first:end:end]
+}
+
+// blockSpan returns where in blockRefs the blocks of a phi or a branch are.
+func (n *node) blockSpan() (first, end uint32) {
+	return uint32(n.imm), uint32(n.imm) + uint32(n.imm>>32)
 }
 
 // SetBlocks replaces the targets of a terminator or the predecessors of a phi.

@@ -92,12 +92,29 @@ func (f *Body) Reset(owner *Global) {
 }
 
 func (f *Body) add(n node) Value {
-	if len(f.nodes) == cap(f.nodes) {
-		f.Reserve(len(f.nodes)) // append grows by less, and would copy several times as much
-	}
-	f.nodes = append(f.nodes, n)
+	v, storage := f.grow()
+	*storage = n
 	f.ops.add(n.op)
-	return Value(len(f.nodes) - 1)
+	return v
+}
+
+// grow adds a value, whose node the caller must overwrite.
+func (f *Body) grow() (Value, *node) {
+	v := len(f.nodes)
+	if v == cap(f.nodes) {
+		f.Reserve(v) // append grows by less, and would copy several times as much
+	}
+	f.nodes = f.nodes[:v+1]
+	return Value(v), &f.nodes[v]
+}
+
+// addArgs stores operands, and returns where they start.
+func (f *Body) addArgs(args []Value) uint32 {
+	first := len(f.args)
+	for _, arg := range args { // they are too few to repay a call to copy
+		f.args = append(f.args, arg)
+	}
+	return uint32(first)
 }
 
 // Reserve makes room for n more values.
@@ -251,9 +268,10 @@ func (f *Body) ResolveAll() {
 	if !f.forwards {
 		return
 	}
-	for i, arg := range f.args { // which also holds leftovers, some of them from other bodies
-		if int(arg) < len(f.nodes) && f.nodes[arg].op == opForward {
-			f.args[i] = f.follow(arg)
+	nodes, args := f.nodes, f.args
+	for i, arg := range args { // which also holds leftovers, some of them from other bodies
+		if int(arg) < len(nodes) && nodes[arg].op == opForward {
+			args[i] = f.follow(arg)
 		}
 	}
 	f.forwards = false

@@ -1,47 +1,47 @@
 package ir
 
-import (
-	"slices"
-
-	"github.com/ptxc/ptxc/internal/dense"
-)
+import "github.com/ptxc/ptxc/internal/dense"
 
 // depthFirst walks the blocks that the entry reaches, without recursion.
 type depthFirst struct {
-	number    []int32 // by Block: the place in preorder from 1, or 0 if unreachable
-	preorder  []Block // by number
-	parent    []int32 // by number
-	postorder []Block
-	stack     []walkFrame
+	number []int32 // by Block: the place in preorder from 1, or 0 if unreachable
+	visits []visit // by number
+	order  []Block
 }
 
-type walkFrame struct {
-	block Block
-	left  []Block // successors still to visit
+type visit struct {
+	block      Block
+	parent     int32
+	first, end uint32 // the span of its successors in Body.blockRefs
+	next       uint32 // those below are still to visit
 }
 
 // reversePostorder visits successors from the last to the first, so the first comes first in the result.
 func (w *depthFirst) reversePostorder(f *Body) []Block {
-	w.number = dense.Reset(w.number, f.NumBlocks())
-	w.preorder, w.parent, w.postorder = append(w.preorder[:0], NoBlock), append(w.parent[:0], 0), w.postorder[:0]
-	enter := func(b Block, parent int32) {
-		w.number[b] = int32(len(w.preorder))
-		w.preorder, w.parent = append(w.preorder, b), append(w.parent, parent)
-		w.stack = append(w.stack, walkFrame{b, f.Succs(b)})
-	}
-	enter(Entry, 0)
-	for len(w.stack) > 0 {
-		top := &w.stack[len(w.stack)-1]
-		if len(top.left) == 0 {
-			w.postorder = append(w.postorder, dense.Pop(&w.stack).block)
-			continue
+	n := f.NumBlocks()
+	w.number, w.visits, w.order = dense.Reset(w.number, n), dense.Reset(w.visits, n), dense.Reset(w.order, n)
+	number, visits, order := w.number, w.visits, w.order
+	visited, current := int32(0), int32(0)
+	for b := Entry; ; {
+		if number[b] == 0 {
+			var first, end uint32
+			if last := &f.nodes[f.blocks[b].last]; last.op.hasBlocks() {
+				first, end = last.blockSpan()
+			}
+			visited++
+			number[b], visits[visited], current = visited, visit{b, current, first, end, end}, visited
 		}
-		if succ := dense.Pop(&top.left); w.number[succ] == 0 {
-			enter(succ, w.number[top.block])
+		top := &visits[current]
+		for ; top.next == top.first; top = &visits[current] {
+			n--
+			if order[n], current = top.block, top.parent; current == 0 {
+				w.visits = visits[:visited+1]
+				return order[n:]
+			}
 		}
+		top.next--
+		b = f.blockRefs[top.next]
 	}
-	slices.Reverse(w.postorder)
-	return w.postorder
 }
 
 // A CFG is a snapshot of the reachable control flow of a function: order, predecessors and dominators.
@@ -53,34 +53,43 @@ type CFG struct {
 	predStart []int32
 	preds     []Block
 	lastPred  []Block
-	edges     []edge
 	tree      dominators
 }
-
-type edge struct{ from, to Block }
 
 // Compute takes the snapshot. Dominators are worked out when first asked for.
 func (c *CFG) Compute(f *Body) {
 	n := f.NumBlocks()
 	c.order, c.tree.ready = c.walk.reversePostorder(f), false
 	c.rank, c.predStart = dense.Reset(c.rank, n), dense.Reset(c.predStart, n+2)
-	c.lastPred, c.edges = dense.Reset(c.lastPred, n), c.edges[:0]
-	for i, from := range c.order {
-		c.rank[from] = int32(i)
-		for _, to := range f.Succs(from) {
-			if c.lastPred[to] != from {
-				c.lastPred[to], c.edges = from, append(c.edges, edge{from, to})
-				c.predStart[to+2]++ // two places up, so that filling moves each start into its place
+	c.lastPred = dense.Reset(c.lastPred, n)
+	start, lastPred := c.predStart, c.lastPred
+	visits := c.walk.visits
+	for i := range visits {
+		from := &visits[i]
+		for _, to := range f.blockRefs[from.first:from.end] {
+			if lastPred[to] != from.block {
+				lastPred[to] = from.block
+				start[to+2]++ // two places up, so that filling moves each start into its place
 			}
 		}
 	}
-	for b := range n + 1 {
-		c.predStart[b+1] += c.predStart[b]
+	edges := int32(0)
+	for b, count := range start {
+		edges += count
+		start[b] = edges
 	}
-	c.preds = dense.Reset(c.preds, len(c.edges))
-	for _, e := range c.edges {
-		c.preds[c.predStart[e.to+1]] = e.from
-		c.predStart[e.to+1]++
+	c.preds = dense.Reset(c.preds, int(edges))
+	clear(lastPred)
+	preds := c.preds
+	for i, b := range c.order {
+		c.rank[b] = int32(i)
+		from := &visits[c.walk.number[b]]
+		for _, to := range f.blockRefs[from.first:from.end] {
+			if lastPred[to] != b {
+				lastPred[to], preds[start[to+1]] = b, b
+				start[to+1]++
+			}
+		}
 	}
 }
 

@@ -9,9 +9,18 @@ import (
 // CopyInstr adds to f a copy of src's instruction v that is in no block. Its operands and blocks are still src's IDs,
 // for the caller to overwrite. src may be f.
 func (f *Body) CopyInstr(src *Body, v Value) Value {
-	n := src.nodes[v]
-	n.block, n.prev, n.next, n.firstArg = NoBlock, None, None, uint32(len(f.args))
-	f.args = append(f.args, src.Args(v)...)
+	src.Args(v) // resolves them
+	copied, n := f.copyNode(src, v)
+	n.block, n.prev, n.next = NoBlock, None, None
+	return copied
+}
+
+// copyNode is CopyInstr, but leaves the links of the copy to the caller, and its operands may name replaced values.
+func (f *Body) copyNode(src *Body, v Value) (Value, *node) {
+	copied, n := f.grow()
+	*n = src.nodes[v]
+	f.ops.add(n.op)
+	n.firstArg = f.addArgs(src.args[n.firstArg:][:n.numArgs])
 	switch {
 	case n.op.hasBlocks():
 		n.imm = n.imm>>32<<32 | uint64(len(f.blockRefs))
@@ -26,11 +35,10 @@ func (f *Body) CopyInstr(src *Body, v Value) Value {
 	if n.loc != 0 && src != f {
 		n.loc = f.addLoc(src.Loc(v))
 	}
-	copied := f.add(n)
 	if meta := src.Meta(v); meta != nil {
 		f.SetMeta(copied, meta)
 	}
-	return copied
+	return copied, n
 }
 
 // CopyConstant returns f's equal of src's constant or constant expression v.
@@ -42,8 +50,8 @@ func (f *Body) copyConstant(src *Body, v Value, rename substitution) Value {
 	case n.op == OpGlobal && rename != nil:
 		// The substitute may be in another address space than the users expect.
 		return f.ConstExpr().Convert(OpAddrSpaceCast, rename(f, src.Global(v)), n.typ)
-	case n.op == OpGlobal:
-		return f.Addr(src.Global(v))
+	case n.op == OpGlobal: // and the global may have moved
+		return f.ConstExpr().Convert(OpAddrSpaceCast, f.Addr(src.Global(v)), n.typ)
 	case n.op == OpBytes && f.owner.kind == Function:
 		return f.unpackBytes(f.Bytes(n.typ, src.Image(v)))
 	case n.op == OpBytes || n.op == OpConst && n.typ.Bits() > 64:
@@ -78,6 +86,7 @@ func (f *Body) unpackBytes(v Value) Value {
 // instructions. Two bodies that were built in different orders are the same afterwards. All IDs change.
 func (f *Body) Compact() {
 	c := copiers.Get().(*copier)
+	c.spare.makeRoomFor(f, len(f.nodes)/8)
 	c.copy(&c.spare, f, f.owner, nil)
 	c.spare.revision = Revision{Edits: f.revision.Edits + 1}
 	*f, c.spare = c.spare, *f
@@ -101,6 +110,7 @@ func (f *Body) CloneWith(owner *Global, rename func(dst *Body, g *Global) Value)
 	c := copiers.Get().(*copier)
 	// The set of constants is only lent. It goes by the indices of globals, which linking may yet change.
 	clone := &Body{constants: c.spare.constants}
+	clone.makeRoomFor(f, len(f.nodes)/2)
 	c.copy(clone, f, owner, rename)
 	c.spare.constants, clone.constants, clone.numInterned = clone.constants, nil, 0
 	copiers.Put(c)
@@ -120,22 +130,22 @@ type copier struct {
 
 var copiers = sync.Pool{New: func() any { return new(copier) }}
 
-// makeRoomFor empties f, and gives it the storage for a copy of src that may then grow by half.
-func (f *Body) makeRoomFor(src *Body) {
-	f.nodes, f.args = roomFor(f.nodes, src.nodes), roomFor(f.args, src.args)
-	f.blocks, f.blockRefs = roomFor(f.blocks, src.blocks), roomFor(f.blockRefs, src.blockRefs)
-	f.sites, f.globals, f.locs = roomFor(f.sites, src.sites), roomFor(f.globals, src.globals), roomFor(f.locs, src.locs)
+// makeRoomFor empties f, and gives it the storage for a copy of src. New storage has room for that many more values.
+func (f *Body) makeRoomFor(src *Body, more int) {
+	f.nodes, f.args = roomFor(f.nodes, src.nodes, more), roomFor(f.args, src.args, 2*more)
+	f.blocks, f.blockRefs = roomFor(f.blocks, src.blocks, more/8), roomFor(f.blockRefs, src.blockRefs, more/2)
+	f.sites, f.globals = roomFor(f.sites, src.sites, 0), roomFor(f.globals, src.globals, 0)
+	f.locs, f.meta = roomFor(f.locs, src.locs, 0), roomFor(f.meta, src.meta, 0)
 }
 
-func roomFor[E any](storage, src []E) []E {
+func roomFor[E any](storage, src []E, more int) []E {
 	if cap(storage) < len(src) {
-		return make([]E, 0, len(src)+len(src)/2)
+		return make([]E, 0, len(src)+more)
 	}
 	return storage[:0]
 }
 
 func (c *copier) copy(dst, src *Body, owner *Global, rename substitution) {
-	dst.makeRoomFor(src)
 	dst.Reset(owner)
 	if owner.kind != Function {
 		dst.root = dst.copyConstant(src, src.Root(), rename)
@@ -152,9 +162,7 @@ func (c *copier) copy(dst, src *Body, owner *Global, rename substitution) {
 		c.blocks[b] = dst.NewBlock()
 	}
 	for _, b := range order {
-		for v := range src.Instrs(b) {
-			c.instr(v, c.blocks[b])
-		}
+		c.block(b)
 	}
 	for _, phi := range c.phis {
 		c.incoming(phi)
@@ -165,24 +173,30 @@ func (c *copier) copy(dst, src *Body, owner *Global, rename substitution) {
 	c.dst, c.src, c.rename = nil, nil, nil
 }
 
-func (c *copier) instr(v Value, b Block) {
-	dst := c.dst
-	copied := dst.CopyInstr(c.src, v)
-	dst.Insert(copied, b, None)
-	c.values[v] = copied
-	if dst.Op(copied) == OpPhi { // its operands may come later
-		c.phis = append(c.phis, copied)
-		return
-	}
-	first := int(dst.nodes[copied].firstArg)
-	for i, arg := range dst.args[first:] {
-		if mapped := c.values[arg]; mapped != None {
-			dst.args[first+i] = mapped
+func (c *copier) block(original Block) {
+	dst, values, b := c.dst, c.values, c.blocks[original]
+	list := &dst.blocks[b]
+	for v := range c.src.Instrs(original) {
+		copied, n := dst.copyNode(c.src, v)
+		n.block, n.prev, n.next = b, list.last, None
+		if values[v], list.last = copied, copied; n.prev == None {
+			list.first = copied
 		} else {
-			dst.SetArg(copied, i, c.constant(arg, copied))
+			dst.nodes[n.prev].next = copied
+		}
+		if n.op == OpPhi { // its operands may come later
+			c.phis = append(c.phis, copied)
+			continue
+		}
+		for i, end := n.firstArg, n.firstArg+n.numArgs; i < end; i++ {
+			mapped := values[dst.args[i]]
+			if mapped == None {
+				mapped = c.operand(dst.args[i], copied)
+			}
+			dst.args[i] = mapped
 		}
 	}
-	targets := dst.Blocks(copied)
+	targets := dst.Succs(b)
 	for i, target := range targets {
 		targets[i] = c.blocks[target]
 	}
@@ -199,7 +213,7 @@ func (c *copier) incoming(phi Value) {
 		}
 		mapped := c.values[arg]
 		if mapped == None {
-			mapped = c.constant(arg, dst.Last(pred))
+			mapped = c.operand(arg, dst.Last(pred))
 		}
 		dst.SetArg(phi, kept, mapped)
 		preds[kept] = pred
@@ -209,8 +223,12 @@ func (c *copier) incoming(phi Value) {
 	dst.SetBlocks(phi, preds[:kept]...)
 }
 
-// constant copies a constant, or computes a constant expression ahead of user.
-func (c *copier) constant(v, user Value) Value {
+// operand returns the copy of an operand that has none yet. It copies a constant, computes a constant expression ahead
+// of user, and follows a value that was replaced.
+func (c *copier) operand(v, user Value) Value {
+	if v = c.src.Resolve(v); c.values[v] != None {
+		return c.values[v]
+	}
 	if c.src.BlockOf(v) != NoBlock {
 		panic("ir: a value is used where its definition does not dominate")
 	}

@@ -9,8 +9,12 @@ type dominators struct {
 	size     []int32 // by Block: how many blocks it dominates
 	preorder []Block
 
-	semi, label, ancestor, closest, path []int32 // by depth-first number
+	nodes []semiNode // by depth-first number
+	path  []int32
 }
+
+// A semiNode is what the Semi-NCA algorithm keeps for a block. Its fields are depth-first numbers.
+type semiNode struct{ semi, label, ancestor, closest int32 }
 
 // Idom returns the immediate dominator of a reachable block; NoBlock for the entry.
 func (c *CFG) Idom(b Block) Block { return c.dominators().idom[b] }
@@ -30,52 +34,62 @@ func (c *CFG) Dominated(b Block) []Block {
 
 func (c *CFG) dominators() *dominators {
 	if !c.tree.ready {
-		c.findIdoms()
-		c.numberTree()
-		c.tree.ready = true
+		c.findDominators()
 	}
 	return &c.tree
 }
 
+func (c *CFG) findDominators() {
+	c.findIdoms()
+	c.numberTree()
+	c.tree.ready = true
+}
+
 // findIdoms is the Semi-NCA algorithm.
 func (c *CFG) findIdoms() {
-	d, w := &c.tree, &c.walk
-	n := int32(len(w.preorder))
-	d.semi, d.label = d.semi[:0], d.label[:0]
-	for i := range n {
-		d.semi, d.label = append(d.semi, i), append(d.label, i)
+	d, number, visits := &c.tree, c.walk.number, c.walk.visits
+	d.nodes = dense.Reset(d.nodes, len(visits))
+	nodes := d.nodes
+	for i := range nodes {
+		parent := visits[i].parent
+		nodes[i] = semiNode{semi: int32(i), label: int32(i), ancestor: parent, closest: parent}
 	}
-	d.ancestor, d.closest = append(d.ancestor[:0], w.parent...), append(d.closest[:0], w.parent...)
-	for i := n - 1; i > 1; i-- {
-		d.semi[i] = w.parent[i]
-		for _, pred := range c.Preds(w.preorder[i]) {
-			d.semi[i] = min(d.semi[i], d.semi[d.lowest(w.number[pred], i+1)])
+	for i := int32(len(nodes)) - 1; i > 1; i-- {
+		semi := visits[i].parent
+		for _, pred := range c.Preds(visits[i].block) {
+			if p := number[pred]; p > i {
+				semi = min(semi, nodes[d.lowest(p, i+1)].semi)
+			} else {
+				semi = min(semi, p)
+			}
 		}
+		nodes[i].semi = semi
 	}
-	d.idom = dense.Reset(d.idom, len(w.number))
-	for i := int32(2); i < n; i++ {
-		for d.closest[i] > d.semi[i] {
-			d.closest[i] = d.closest[d.closest[i]]
+	d.idom = dense.Reset(d.idom, len(number))
+	for i := 2; i < len(nodes); i++ {
+		n := &nodes[i]
+		for n.closest > n.semi {
+			n.closest = nodes[n.closest].closest
 		}
-		d.idom[w.preorder[i]] = w.preorder[d.closest[i]]
+		d.idom[visits[i].block] = visits[n.closest].block
 	}
 }
 
 // lowest returns the block with the least semidominator among v and its ancestors numbered from done up.
 func (d *dominators) lowest(v, done int32) int32 {
-	top := v
-	for ; d.ancestor[top] >= done; top = d.ancestor[top] {
+	nodes, top := d.nodes, v
+	for ; nodes[top].ancestor >= done; top = nodes[top].ancestor {
 		d.path = append(d.path, top)
 	}
-	for len(d.path) > 0 {
-		below := dense.Pop(&d.path)
-		d.ancestor[below] = d.ancestor[top]
-		if d.semi[d.label[top]] < d.semi[d.label[below]] {
-			d.label[below] = d.label[top]
+	for above := &nodes[top]; len(d.path) > 0; {
+		below := &nodes[dense.Pop(&d.path)]
+		below.ancestor = above.ancestor
+		if nodes[above.label].semi < nodes[below.label].semi {
+			below.label = above.label
 		}
-		top = below
+		above = below
 	}
-	return d.label[v]
+	return nodes[v].label
 }
 
 func (c *CFG) numberTree() {

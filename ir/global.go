@@ -98,7 +98,7 @@ func (g *Global) SetLinkage(l Linkage) { g.linkage = l }
 // Space returns the address space.
 func (g *Global) Space() Space { return g.space }
 
-// SetSpace changes the address space. Bodies that name g must then be cloned with a rename function, which casts it back.
+// SetSpace changes the address space. Bodies that name g must then be compacted or cloned, which casts it back.
 func (g *Global) SetSpace(space Space) { g.space = space }
 
 // Attrs returns the attributes.

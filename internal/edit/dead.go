@@ -30,14 +30,7 @@ func RemoveDead(w *pass.Worker, f *ir.Body) {
 	s := pass.State[sweeper](w)
 	s.states = dense.Reset(s.states, f.NumValues())
 	for b := ir.Block(f.NumBlocks() - 1); b >= ir.Entry; b-- {
-		for v := f.Last(b); v != ir.None; v = f.Prev(v) {
-			if s.states[v] == live || f.Effects(v)&ir.Stays != 0 {
-				s.states[v] = live
-				s.markLive(f.Args(v)...)
-			} else {
-				s.states[v], s.passed = doubtful, append(s.passed, v)
-			}
-		}
+		s.sweep(f, b)
 	}
 	if w.Level == 0 { // a debugger can then read every variable
 		for address := range analysis.VariableAddresses(f) {
@@ -54,11 +47,24 @@ func RemoveDead(w *pass.Worker, f *ir.Body) {
 	}
 }
 
+func (s *sweeper) sweep(f *ir.Body, b ir.Block) {
+	states := s.states
+	for v := f.Last(b); v != ir.None; v = f.Prev(v) {
+		if state := &states[v]; *state == live || f.Effects(v)&ir.Stays != 0 {
+			*state = live
+			s.markLive(f.Args(v)...)
+		} else {
+			*state, s.passed = doubtful, append(s.passed, v)
+		}
+	}
+}
+
 func (s *sweeper) markLive(values ...ir.Value) {
 	for _, v := range values {
-		if s.states[v] == doubtful {
+		state := &s.states[v]
+		if *state == doubtful {
 			s.revived = append(s.revived, v)
 		}
-		s.states[v] = live
+		*state = live
 	}
 }

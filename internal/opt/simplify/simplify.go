@@ -56,6 +56,7 @@ func (s *simplifier) run(w *pass.Worker, f *ir.Body, legal bool) {
 			}
 		}
 	}
+	f.ResolveAll()
 	edit.RemoveDead(w, f)
 }
 

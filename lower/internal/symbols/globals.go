@@ -22,7 +22,7 @@ func PlaceGlobals(u *pass.Unit) {
 			g.SetSpace(nvptx.Global)
 		}
 	}
-	u.Each(users, func(_ *pass.Worker, g *ir.Global) { g.SetBody(g.Body().CloneWith(g, (*ir.Body).Addr)) })
+	u.Each(users, func(_ *pass.Worker, g *ir.Global) { g.Body().Compact() }) // which casts their addresses
 	for _, g := range u.Module.Globals() {
 		if g.Linkage() == ir.AvailableExternally {
 			g.SetBody(nil)
