@@ -59,7 +59,7 @@ func run(args []string) error {
 	case len(command.Operands) == 0 && !command.PrintLayout:
 		return cmdline.UsageError("no input\nhint: name a .ll or .bc file, or - for standard input; -h lists the flags")
 	}
-	return command.Run(command.Operands, outputName(command), new(heapBudget).expect)
+	return command.Run(command.Operands, outputName(command), new(tuner).expect)
 }
 
 // outputName returns the value of -o, or the default for the first input.

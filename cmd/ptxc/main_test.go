@@ -175,7 +175,7 @@ func TestHeapBudget(t *testing.T) {
 		metrics.Read(sample)
 		return sample[0].Value.Uint64()
 	}
-	var heap heapBudget
+	var heap tuner
 	if heap.expect(100); percent() != 100 {
 		t.Errorf("a small input sets the percentage to %d", percent())
 	}

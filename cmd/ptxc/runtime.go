@@ -9,36 +9,56 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"time"
 )
 
-// A heapBudget puts off the first garbage collection. Much of what a compilation allocates lives until the process
-// ends, so collecting is wasted work until the heap outgrows what the size of the input explains.
-type heapBudget struct {
+// A tuner suits the runtime to the size of the input.
+type tuner struct {
 	input int // bytes so far
 }
 
 const (
 	defaultFirstGoal = 4 << 20 // where the runtime first collects; it scales with the GC percentage
 	smallInput       = 5 << 10
-	mediumInput      = 20 << 10 // below this, huge pages gain nothing and now and then double the time
+	mediumInput      = 20 << 10  // below this, huge pages gain nothing and now and then double the time
+	parallelInput    = 256 << 10 // below this, a second thread has little to do
 	largeInput       = 1 << 20
 	baseBudget       = 32 << 20
 	budgetPerByte    = 3 // at 6, peak memory on a 16 MB module reaches that of llc
 )
 
-// expect makes room for compiling size more bytes of input.
-func (h *heapBudget) expect(size int) {
-	before := h.input
+// expect prepares for compiling size more bytes of input.
+func (t *tuner) expect(size int) {
+	before := t.input
+	t.input += size
+	paceMonitor(before, t.input)
 	// A small input is done before the first collection, and changing the percentage stops the world.
-	if h.input += size; h.input < smallInput || os.Getenv("GOGC") != "" {
-		return
+	if t.input >= smallInput && os.Getenv("GOGC") == "" {
+		budgetHeap(before, t.input)
 	}
-	budget := baseBudget + budgetPerByte*h.input
+}
+
+// paceMonitor slows the runtime's monitor thread, which otherwise wakes every 70 µs in a young process. That adds 7 to
+// 18% to a small compile if the two share a core, as they do in a parallel build. But slack also delays an idle thread
+// that looks for work, so a large input goes without.
+func paceMonitor(before, input int) {
+	switch {
+	case before == 0 && input < parallelInput:
+		setTimerSlack(2 * time.Millisecond)
+	case before > 0 && before < largeInput && input >= largeInput:
+		setTimerSlack(0)
+	}
+}
+
+// budgetHeap puts off the first garbage collection. Much of what a compilation allocates lives until the process ends,
+// so collecting is wasted work until the heap outgrows what the size of the input explains.
+func budgetHeap(before, input int) {
+	budget := baseBudget + budgetPerByte*input
 	debug.SetGCPercent(budget / (defaultFirstGoal / 100))
-	if before < mediumInput && h.input >= mediumInput {
+	if before < mediumInput && input >= mediumInput {
 		skipToHugePages()
 	}
-	if before < largeInput && h.input >= largeInput {
+	if before < largeInput && input >= largeInput {
 		reserveHugePages(budget / 10 * 9)
 		// The next collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
