@@ -82,6 +82,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "divide-long", Level: 2, Func: divide.Long},                   // late, as it splits blocks
 		{Name: "divide-words", Level: 2, Func: divide.Words},                 // after divide-long, which leaves some
 		{Name: "divide-floats", Level: 2, Func: floats.Divisions(target)},
+		{Name: "reducible", Func: flow.MakeReducible}, // ptxas loses track of a warp that splits in any other cycle
 		{Name: "dead-globals", Module: calls.RemoveDeadGlobalsAndHelpers},
 		{Name: "pool-constants", Level: 2, Module: floats.PoolConstants(target)}, // once it is known how much room there is
 		{Name: "empty-objects", Module: symbols.DefineEmptyObjects},              // once the unused ones are gone

@@ -42,7 +42,9 @@ func Write(u *pass.Unit, target *Target) (text []byte, kernels []string) {
 		b, isKernel := pass.State[backEnd](w), g.Attrs().Has(ir.Kernel)
 		errata.GuardCounters(w, g.Body())
 		needs[g.Index()] = b.selector.Select(selection, w, g.Body(), &b.code)
-		b.fixer.Fix(&b.code, errata.Context{SM: target.SM, IsKernel: isKernel, CallsMayDiverge: callsMayDiverge})
+		b.fixer.Fix(&b.code, errata.Context{
+			SM: target.SM, IsKernel: isKernel, Pointer: ptx.ClassFor(u.Layout.Bits(ir.Ptr)), CallsMayDiverge: callsMayDiverge,
+		})
 		b.passes.Run(&b.code, u.Level > 0, func(names []ptx.Reg) {
 			if debug != nil {
 				located[g.Index()] = b.locator.Locate(locate.Input{

@@ -1,4 +1,4 @@
-// Package flow holds the passes that simplify control flow: [Simplify], [IfConvert] and [SCCP].
+// Package flow holds the passes that simplify control flow: [Simplify], [IfConvert], [SCCP] and [MakeReducible].
 package flow
 
 import (

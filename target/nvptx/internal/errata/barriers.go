@@ -1,6 +1,7 @@
 package errata
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ptxc/ptxc/ir"
@@ -8,13 +9,33 @@ import (
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
 
-// alignedBarrier drops the promise that a warp reaches a block's barrier together, if a call may have split it. From
-// sm_70 on, ptxas lets threads overtake each other at an atomic or volatile access, and forgets that it did once the
-// function returns. Seen in 13.0 and driver 580.
-func (x *Fixer) alignedBarrier(i int) {
-	if x.SM >= 70 && x.CallsMayDiverge() {
-		x.f.Instrs[i].Opcode[0] = ptx.Barrier
+// warpWide lists how the instructions start whose last operand names the threads of a warp that run them together.
+var warpWide = [...]string{"bar.warp.sync", "shfl.sync", "vote.sync", "match.", "redux.sync", "elect.sync"}
+
+// reconverge gathers the warp ahead of a barrier or an exchange, if a call may have split it. From sm_70 on, ptxas
+// lets threads overtake each other at an atomic or volatile access, and forgets that it did once the function returns.
+// It would drop a bar.warp.sync whose mask it knows for the same reason. Seen in 13.0 and driver 580.
+func (x *Fixer) reconverge(i int) {
+	f := x.f
+	in, operands := x.at(i)
+	if x.SM < 70 || x.IsKernel && len(f.Calls) == 0 || len(operands) == 0 || operands[0].Kind != ptx.Text {
+		return
 	}
+	text, members := f.Texts[operands[0].ID], ptx.Imm(ptx.Reg32, -1)
+	if slices.ContainsFunc(warpWide[:], func(start string) bool { return strings.HasPrefix(text, start) }) {
+		members = operands[len(operands)-1]
+	} else if !strings.HasPrefix(text, "bar.") {
+		return
+	}
+	if !x.CallsMayDiverge() {
+		return
+	}
+	f.Replace(i, func() {
+		read := func(name string) ptx.Operand { return f.Compute(ptx.Reg32, opcode{ptx.Mov, ptx.U32}, f.NewText(name)) }
+		all := f.Compute(ptx.Reg32, opcode{ptx.Or, ptx.B32}, read("%lanemask_le"), read("%lanemask_gt"))
+		f.Emit(opcode{ptx.Verbatim}, f.NewText("bar.warp.sync "), f.Compute(ptx.Reg32, opcode{ptx.And, ptx.B32}, all, members))
+		f.Emit(in.Opcode, operands...)
+	})
 }
 
 // CallsMayDiverge reports whether any function that the module calls has an atomic or volatile access.

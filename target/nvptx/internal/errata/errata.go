@@ -14,8 +14,9 @@ import "github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 type Context struct {
 	SM       int
 	IsKernel bool
+	Pointer  ptx.Class // of a generic address
 
-	// CallsMayDiverge is [CallsMayDiverge] for the module. It is asked only if there is a barrier.
+	// CallsMayDiverge is [CallsMayDiverge] for the module. It is asked only if threads wait for each other.
 	CallsMayDiverge func() bool
 }
 
@@ -26,6 +27,7 @@ type Fixer struct {
 	defUse ptx.DefUse
 
 	searched, comparesShorts bool // the answer of comparesShortWithConstant, once it is known
+	sharesStack              bool // ptxas may keep something on the stack below the function's frame
 }
 
 // remedies gives, for each operation that ptxas may get wrong, the method that looks at instruction i.
@@ -38,7 +40,9 @@ var remedies = [...]func(x *Fixer, i int){
 	ptx.Cvt:  (*Fixer).conversion,
 	ptx.Ld:   (*Fixer).load,
 	ptx.St:   (*Fixer).narrowStore,
-	ptx.Bar:  (*Fixer).alignedBarrier,
+	ptx.Mov:  (*Fixer).frameAddress,
+
+	ptx.Verbatim: (*Fixer).reconverge,
 }
 
 func (x *Fixer) conversion(i int) {
@@ -53,9 +57,12 @@ func (x *Fixer) conversion(i int) {
 }
 
 func (x *Fixer) load(i int) {
-	if x.f.Instrs[i].Opcode.Has(ptx.Const) {
+	switch op := x.f.Instrs[i].Opcode; {
+	case op.Has(ptx.Const):
 		x.misalignedConstant(i)
-	} else {
+	case op.Has(ptx.Acquire):
+		x.unusedAcquire(i)
+	default:
 		x.signedParam(i)
 	}
 }
@@ -64,6 +71,7 @@ func (x *Fixer) load(i int) {
 func (x *Fixer) Fix(f *ptx.Func, c Context) {
 	x.f, x.Context, x.searched = f, c, false
 	x.defUse.Reset(f)
+	x.sharesStack = !c.IsKernel && f.FrameSize > 0 && (len(f.Calls) > 0 || addressesParam(f))
 	for i := range len(f.Instrs) {
 		if op := f.Instrs[i].Opcode[0]; int(op) < len(remedies) && remedies[op] != nil {
 			remedies[op](x, i)

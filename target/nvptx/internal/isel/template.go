@@ -31,10 +31,6 @@ func (s *Selector) template(v ir.Value, text string) {
 }
 
 func (s *Selector) templateLine(v ir.Value, line string, results []operand) {
-	op := ptx.Verbatim
-	if strings.HasPrefix(line, "bar.") && !strings.HasPrefix(line, "bar.warp") {
-		op, line = ptx.Bar, strings.TrimPrefix(line, "bar")
-	}
 	s.list = s.list[:0]
 	for line != "" {
 		before, after, found := strings.Cut(line, "$")
@@ -48,7 +44,7 @@ func (s *Selector) templateLine(v ir.Value, line string, results []operand) {
 			s.list = append(s.list, s.referent(v, ref, results))
 		}
 	}
-	s.emit(opcode{op}, s.list...)
+	s.emit(opcode{ptx.Verbatim}, s.list...)
 }
 
 func (s *Selector) appendText(text string) {

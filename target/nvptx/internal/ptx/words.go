@@ -22,8 +22,6 @@ const (
 
 	// These are printed as their operands, with nothing between. Operands say for themselves if they are defined.
 	Verbatim  // a line of an intrinsic's template
-	Bar       // the same, after "bar": a barrier that all threads of a warp reach together
-	Barrier   // the same, after "barrier": one that they need not
 	InlineAsm // may write its outputs before it has read its inputs
 
 	// Operations with a result. Some serve as modifiers too, as in atom.add.
@@ -77,6 +75,7 @@ const (
 	Membar
 	Ret
 	St
+	Trap
 	Stackrestore
 
 	// Types. The integers stand in order of width.
@@ -183,14 +182,14 @@ const (
 )
 
 var spellings = [...]string{
-	Bar: "bar", Barrier: "barrier", Abs: "abs", Add: "add", Addc: "addc", Alloca: "alloca", And: "and",
+	Abs: "abs", Add: "add", Addc: "addc", Alloca: "alloca", And: "and",
 	Atom: "atom", Bfe: "bfe", Brev: "brev", Clz: "clz", Copysign: "copysign", Cvt: "cvt", Cvta: "cvta",
 	Div: "div", Fma: "fma",
 	Ld: "ld", Mad: "mad", Max: "max", Min: "min", Mov: "mov", Mul: "mul", Neg: "neg", Not: "not", Or: "or",
 	Popc: "popc", Prmt: "prmt", Rcp: "rcp", Rem: "rem", Rsqrt: "rsqrt", Sad: "sad", Selp: "selp", Setp: "setp",
 	Shf: "shf", Shl: "shl", Shr: "shr", Sqrt: "sqrt", Stacksave: "stacksave", Sub: "sub", Subc: "subc",
 	Testp: "testp", Xor: "xor", Bra: "bra", Exit: "exit", Fence: "fence", Membar: "membar", Ret: "ret", St: "st",
-	Stackrestore: "stackrestore",
+	Stackrestore: "stackrestore", Trap: "trap",
 
 	B8: "b8", S8: "s8", U8: "u8", B16: "b16", S16: "s16", U16: "u16", B32: "b32", S32: "s32", U32: "u32",
 	B64: "b64", S64: "s64", U64: "u64", B128: "b128", S16x2: "s16x2", U16x2: "u16x2", Pred: "pred", F16: "f16",
