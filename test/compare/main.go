@@ -64,7 +64,7 @@ func (b bench) build() error {
 }
 
 func (b bench) generate(shape workload.Shape, size int) (string, error) {
-	name := b.path(shape.Name + ".ll")
+	name := b.path(fmt.Sprintf("%s-%d.ll", shape.Name, size))
 	return name, os.WriteFile(name, shape.Make(size), 0o666)
 }
 
@@ -79,11 +79,7 @@ func (b bench) compare(llc string, inputs []string) error {
 	}
 	fmt.Fprintln(b.table, "input\tptxc\tllc\tclock\tCPU time\t")
 	for _, input := range inputs {
-		ours, err := b.measure(b.path("ptxc"), "-O2", input)
-		if err != nil {
-			return err
-		}
-		theirs, err := b.measure(llc, "-O2", input)
+		ours, theirs, err := b.measure(job{b.path("ptxc"), "-O2", input}, job{llc, "-O2", input})
 		if err != nil {
 			return err
 		}
@@ -96,20 +92,19 @@ func (b bench) compare(llc string, inputs []string) error {
 func (b bench) scale() error {
 	fmt.Fprintln(b.table, "shape\tlevel\tsmall\tlarge\ttime\tmemory\t")
 	for _, shape := range workload.Shapes {
+		smallInput, err := b.generate(shape, smallSize)
+		if err != nil {
+			return err
+		}
+		largeInput, err := b.generate(shape, largeSize)
+		if err != nil {
+			return err
+		}
 		for _, level := range []string{"-O2", "-O3"} {
-			var costs []cost
-			for _, size := range []int{smallSize, largeSize} {
-				input, err := b.generate(shape, size)
-				if err != nil {
-					return err
-				}
-				c, err := b.measure(b.path("ptxc"), level, input)
-				if err != nil {
-					return err
-				}
-				costs = append(costs, c)
+			small, large, err := b.measure(job{b.path("ptxc"), level, smallInput}, job{b.path("ptxc"), level, largeInput})
+			if err != nil {
+				return err
 			}
-			small, large := costs[0], costs[1]
 			fmt.Fprintf(b.table, "%s\t%s\t%.0f ms\t%.0f ms\t%.1fx\t%.1fx\t\n",
 				shape.Name, level, 1e3*small.clock, 1e3*large.clock, large.clock/small.clock, large.memory/small.memory)
 		}
@@ -120,19 +115,33 @@ func (b bench) scale() error {
 // A cost has times in seconds, and peak memory in the system's own unit.
 type cost struct{ clock, cpu, memory float64 }
 
-// measure returns the cost of the run of median length.
-func (b bench) measure(compiler, level, input string) (cost, error) {
-	var costs []cost
-	for range runs {
-		command := exec.Command(compiler, level, "-march=nvptx64", "-mcpu=sm_90", "-mattr=+ptx87", input, "-o", b.path("out.ptx"))
-		command.Stderr = os.Stderr
-		start := time.Now()
-		if err := command.Run(); err != nil {
-			return cost{}, fmt.Errorf("%s: %w", command, err)
+// A job is one run of a compiler.
+type job struct{ compiler, level, input string }
+
+// measure returns the costs of two jobs, from the pair of runs whose ratio is the median. The jobs take turns, since
+// the speed of a shared machine drifts.
+func (b bench) measure(first, second job) (cost, cost, error) {
+	var pairs [runs][2]cost
+	for i := range pairs {
+		for side, j := range []job{first, second} {
+			var err error
+			if pairs[i][side], err = b.run(j); err != nil {
+				return cost{}, cost{}, err
+			}
 		}
-		state := command.ProcessState
-		costs = append(costs, cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)})
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.clock, b.clock) })
-	return costs[runs/2], nil
+	slices.SortFunc(pairs[:], func(x, y [2]cost) int { return cmp.Compare(x[1].clock/x[0].clock, y[1].clock/y[0].clock) })
+	return pairs[runs/2][0], pairs[runs/2][1], nil
+}
+
+func (b bench) run(j job) (cost, error) {
+	command := exec.Command(j.compiler, j.level, "-march=nvptx64", "-mcpu=sm_90", "-mattr=+ptx87", j.input,
+		"-o", b.path("out.ptx"))
+	command.Stderr = os.Stderr
+	start := time.Now()
+	if err := command.Run(); err != nil {
+		return cost{}, fmt.Errorf("%s: %w", command, err)
+	}
+	state := command.ProcessState
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMemory(state)}, nil
 }
