@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -44,6 +45,7 @@ func skipToHugePages() {
 
 // reserveHugePages has the next size bytes of heap backed by huge pages, at the price of one collection.
 func reserveHugePages(size int) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or the allocation would start another
 	adviseHugePages(allocateUntouched(uintptr(size)), uintptr(size))
 	untouched[len(untouched)-1] = nil
 	runtime.GC()

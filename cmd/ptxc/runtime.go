@@ -59,7 +59,7 @@ func budgetHeap(before, input int) {
 		skipToHugePages()
 	}
 	if before < largeInput && input >= largeInput {
-		reserveHugePages(budget / 10 * 9)
+		reserveHugePages(budget + budget/3) // the heap grows on after its first collection
 		// The next collection finds this garbage, and later ones come at the usual pace.
 		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 	}

@@ -88,7 +88,7 @@ func (c *layoutComparison) global(g *ir.Global) {
 		return
 	}
 	f, isAffected := g.Body(), false
-	for v := range f.AllInstrs() {
+	for v := range f.InstrsOf(ir.OpAlloca, ir.OpGEP, ir.OpLoad, ir.OpStore) {
 		switch op := f.Op(v); op {
 		case ir.OpAlloca, ir.OpGEP:
 			t := c.inType(f.ElemType(v))
