@@ -92,29 +92,12 @@ func (f *Body) Reset(owner *Global) {
 }
 
 func (f *Body) add(n node) Value {
-	v, storage := f.grow()
-	*storage = n
+	if len(f.nodes) == cap(f.nodes) {
+		f.Reserve(len(f.nodes)) // append grows by less, and would copy several times as much
+	}
+	f.nodes = append(f.nodes, n)
 	f.ops.add(n.op)
-	return v
-}
-
-// grow adds a value, whose node the caller must overwrite.
-func (f *Body) grow() (Value, *node) {
-	v := len(f.nodes)
-	if v == cap(f.nodes) {
-		f.Reserve(v) // append grows by less, and would copy several times as much
-	}
-	f.nodes = f.nodes[:v+1]
-	return Value(v), &f.nodes[v]
-}
-
-// addArgs stores operands, and returns where they start.
-func (f *Body) addArgs(args []Value) uint32 {
-	first := len(f.args)
-	for _, arg := range args { // they are too few to repay a call to copy
-		f.args = append(f.args, arg)
-	}
-	return uint32(first)
+	return Value(len(f.nodes) - 1)
 }
 
 // Reserve makes room for n more values.

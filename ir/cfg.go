@@ -9,11 +9,20 @@ type depthFirst struct {
 	order  []Block
 }
 
+// A visit is what the walk keeps of a block.
 type visit struct {
 	block      Block
-	parent     int32
+	parent     int32  // by its number
 	first, end uint32 // the span of its successors in Body.blockRefs
 	next       uint32 // those below are still to visit
+}
+
+func (f *Body) newVisit(b Block, parent int32) visit {
+	var first, end uint32
+	if last := &f.nodes[f.blocks[b].last]; last.op.hasBlocks() {
+		first, end = last.blockSpan()
+	}
+	return visit{b, parent, first, end, end}
 }
 
 // reversePostorder visits successors from the last to the first, so the first comes first in the result.
@@ -24,20 +33,19 @@ func (w *depthFirst) reversePostorder(f *Body) []Block {
 	visited, current := int32(0), int32(0)
 	for b := Entry; ; {
 		if number[b] == 0 {
-			var first, end uint32
-			if last := &f.nodes[f.blocks[b].last]; last.op.hasBlocks() {
-				first, end = last.blockSpan()
-			}
 			visited++
-			number[b], visits[visited], current = visited, visit{b, current, first, end, end}, visited
+			number[b], visits[visited] = visited, f.newVisit(b, current)
+			current = visited
 		}
 		top := &visits[current]
-		for ; top.next == top.first; top = &visits[current] {
+		for top.next == top.first { // it is done, and takes the last free place
 			n--
-			if order[n], current = top.block, top.parent; current == 0 {
+			order[n], current = top.block, top.parent
+			if current == 0 {
 				w.visits = visits[:visited+1]
 				return order[n:]
 			}
+			top = &visits[current]
 		}
 		top.next--
 		b = f.blockRefs[top.next]
@@ -62,8 +70,7 @@ func (c *CFG) Compute(f *Body) {
 	c.order, c.tree.ready = c.walk.reversePostorder(f), false
 	c.rank, c.predStart = dense.Reset(c.rank, n), dense.Reset(c.predStart, n+2)
 	c.lastPred = dense.Reset(c.lastPred, n)
-	start, lastPred := c.predStart, c.lastPred
-	visits := c.walk.visits
+	start, lastPred, visits := c.predStart, c.lastPred, c.walk.visits
 	for i := range visits {
 		from := &visits[i]
 		for _, to := range f.blockRefs[from.first:from.end] {

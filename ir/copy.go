@@ -9,7 +9,7 @@ import (
 // CopyInstr adds to f a copy of src's instruction v that is in no block. Its operands and blocks are still src's IDs,
 // for the caller to overwrite. src may be f.
 func (f *Body) CopyInstr(src *Body, v Value) Value {
-	src.Args(v) // resolves them
+	src.Args(v) // resolves the operands
 	copied, n := f.copyNode(src, v)
 	n.block, n.prev, n.next = NoBlock, None, None
 	return copied
@@ -17,10 +17,10 @@ func (f *Body) CopyInstr(src *Body, v Value) Value {
 
 // copyNode is CopyInstr, but leaves the links of the copy to the caller, and its operands may name replaced values.
 func (f *Body) copyNode(src *Body, v Value) (Value, *node) {
-	copied, n := f.grow()
-	*n = src.nodes[v]
-	f.ops.add(n.op)
-	n.firstArg = f.addArgs(src.args[n.firstArg:][:n.numArgs])
+	copied := f.add(src.nodes[v])
+	n := &f.nodes[copied]
+	args := src.args[n.firstArg:][:n.numArgs]
+	n.firstArg, f.args = uint32(len(f.args)), append(f.args, args...)
 	switch {
 	case n.op.hasBlocks():
 		n.imm = n.imm>>32<<32 | uint64(len(f.blockRefs))
@@ -179,7 +179,8 @@ func (c *copier) block(original Block) {
 	for v := range c.src.Instrs(original) {
 		copied, n := dst.copyNode(c.src, v)
 		n.block, n.prev, n.next = b, list.last, None
-		if values[v], list.last = copied, copied; n.prev == None {
+		values[v], list.last = copied, copied
+		if n.prev == None {
 			list.first = copied
 		} else {
 			dst.nodes[n.prev].next = copied

@@ -46,22 +46,13 @@ func (c *cached[T]) get(compute func(*T)) *T {
 func (c *Cache) CFG(f *ir.Body) *ir.CFG {
 	if c.flowOf != f || c.numBlocks != f.NumBlocks() || !c.hasEdgesOf(f) {
 		c.cfg.Compute(f)
-		c.flowOf, c.numBlocks = f, f.NumBlocks()
-		c.noteEdgesOf(f)
+		c.flowOf, c.numBlocks, c.edges = f, f.NumBlocks(), c.edges[:0]
+		for _, b := range c.cfg.Order() {
+			c.edges = append(append(c.edges, f.Succs(b)...), ir.NoBlock)
+		}
 		c.loops.current, c.frontier.current, c.memory.current = false, false, false
 	}
 	return &c.cfg
-}
-
-func (c *Cache) noteEdgesOf(f *ir.Body) {
-	edges := c.edges[:0]
-	for _, b := range c.cfg.Order() {
-		for _, succ := range f.Succs(b) {
-			edges = append(edges, succ)
-		}
-		edges = append(edges, ir.NoBlock)
-	}
-	c.edges = edges
 }
 
 func (c *Cache) hasEdgesOf(f *ir.Body) bool {

@@ -101,7 +101,8 @@ func (b bench) scale() error {
 			return err
 		}
 		for _, level := range []string{"-O2", "-O3"} {
-			small, large, err := b.measure(job{b.path("ptxc"), level, smallInput}, job{b.path("ptxc"), level, largeInput})
+			ptxc := b.path("ptxc")
+			small, large, err := b.measure(job{ptxc, level, smallInput}, job{ptxc, level, largeInput})
 			if err != nil {
 				return err
 			}
@@ -130,7 +131,8 @@ func (b bench) measure(first, second job) (cost, cost, error) {
 			}
 		}
 	}
-	slices.SortFunc(pairs[:], func(x, y [2]cost) int { return cmp.Compare(x[1].clock/x[0].clock, y[1].clock/y[0].clock) })
+	ratio := func(pair [2]cost) float64 { return pair[1].clock / pair[0].clock }
+	slices.SortFunc(pairs[:], func(x, y [2]cost) int { return cmp.Compare(ratio(x), ratio(y)) })
 	return pairs[runs/2][0], pairs[runs/2][1], nil
 }
 
