@@ -70,6 +70,7 @@ func Passes(target *nvptx.Target) []pass.Pass {
 		{Name: "subnormals", Level: 2, Func: floats.SkipSubnormalTests},
 		{Name: "vectorize", Level: 2, Func: l.vectorize},
 		{Name: "hoist-loads", Level: 2, Func: schedule.HoistLoads}, // once neighbours are merged
+		{Name: "scatter-constants", Level: 2, Func: spaces.ScatterConstants(target)},
 		{Name: "strength-reduce", Level: 2, Func: address.Reduce},
 		{Name: "promote", Level: 2, Func: narrow.Promote}, // once narrow values are packed
 		{Name: "simplify-legal", Level: 2, Func: simplify.RunLegal},

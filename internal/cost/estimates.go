@@ -32,15 +32,6 @@ type Estimates struct {
 	deepest int
 }
 
-// A spread says between what a value differs.
-type spread uint8
-
-const (
-	perLaunch    spread = iota // ptxas keeps it in a uniform register, of which a warp has one set
-	perIteration               // the threads of a warp agree on it
-	perThread
-)
-
 // Estimate returns the estimates for f, which it computes only if f has changed.
 func Estimate(w *pass.Worker, f *ir.Body) *Estimates {
 	e := pass.State[Estimates](w)
@@ -52,16 +43,6 @@ func Estimate(w *pass.Worker, f *ir.Body) *Estimates {
 		e.sumLiveRanges()
 	}
 	return e
-}
-
-// IsUniform reports whether v is likely the same in all threads of a warp, so that a branch on it splits none.
-func (e *Estimates) IsUniform(v ir.Value) bool {
-	return int(v) < len(e.spread) && e.spread[v] < perThread
-}
-
-// IsFree reports whether the integer or pointer v is likely to take none of a thread's own registers.
-func (e *Estimates) IsFree(v ir.Value) bool {
-	return int(v) < len(e.spread) && e.spread[v] == perLaunch
 }
 
 // Pressure returns the most registers that are live at once in loop or, if that is nil, in the function.
@@ -199,68 +180,6 @@ func registerLimit(g *ir.Global) int {
 		return min(limit, asked)
 	}
 	return limit
-}
-
-// findSpreads follows data only. The second round carries it round loops.
-func (e *Estimates) findSpreads() {
-	f := e.f
-	e.spread = dense.Reset(e.spread, f.NumValues())
-	if !f.Owner().Attrs().Has(ir.Kernel) {
-		for i := range f.NumParams() {
-			e.spread[f.Param(i)] = perThread
-		}
-	}
-	for range 1 + min(len(e.loops.All()), 1) {
-		for _, b := range e.loops.Order() {
-			for v := range f.Instrs(b) {
-				if e.spread[v] != perThread {
-					e.spread[v] = e.spreadOf(v)
-				}
-			}
-		}
-	}
-}
-
-func (e *Estimates) spreadOf(v ir.Value) spread {
-	f, widest := e.f, perLaunch
-	for _, arg := range f.Args(v) {
-		widest = max(widest, e.spread[arg])
-	}
-	switch op := f.Op(v); {
-	case widest == perThread:
-	case op < ir.OpPhi && (f.Type(v).IsFloat() || IsExpensive(op)): // the uniform unit has only simple integer arithmetic
-		return perIteration
-	case op < ir.OpPhi:
-	case op == ir.OpPhi:
-		if loop := e.loops.Of(f.BlockOf(v)); loop == nil || loop.Header != f.BlockOf(v) {
-			return perThread
-		}
-		return perIteration
-	case op == ir.OpLoad:
-		if space := f.Type(f.Arg(v, 0)).Space(); space != nvptx.Param && space != nvptx.Const {
-			return perIteration
-		}
-	case op == ir.OpIntrinsic && (f.NumArgs(v) == 0 && IsLaunchShape(f, v) || f.NumArgs(v) > 0 && f.Effects(v) == 0):
-	case op == ir.OpAlloca || op > ir.OpLoad && op <= ir.OpAsm:
-		return perThread
-	}
-	return widest
-}
-
-// IsLaunchShape reports whether v reads the size of the grid or of a block, or the place of the block.
-func IsLaunchShape(f *ir.Body, v ir.Value) bool {
-	return IsGridSize(f, v) || readsRegister(f, v, "ntid.") || readsRegister(f, v, "ctaid.")
-}
-
-// IsGridSize reports whether v reads the number of blocks.
-func IsGridSize(f *ir.Body, v ir.Value) bool { return readsRegister(f, v, "nctaid.") }
-
-func readsRegister(f *ir.Body, v ir.Value, name string) bool {
-	if f.Op(v) != ir.OpIntrinsic {
-		return false
-	}
-	register, ok := strings.CutPrefix(f.Site(v).Name, "llvm.nvvm.read.ptx.sreg.")
-	return ok && strings.HasPrefix(register, name)
 }
 
 // findLiveRanges takes a value to be live from its place to its last use, or to the end of the loops around that use.

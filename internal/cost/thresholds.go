@@ -100,7 +100,7 @@ const (
 	Reload              = 4 // of a base that ptxas keeps in constant memory
 	ChainLink           = 1 // each addition that an address must wait for
 	HoldPlentiful       = 1 // a register that is held throughout a loop, at full occupancy
-	HoldScarce          = 3 // and beyond that
+	HoldScarce          = 5 // and beyond that
 )
 
 // AddressDistance is how many instructions an address is kept for, so that a later one can be derived from it.
@@ -123,3 +123,9 @@ func Frequency(depth int) int {
 
 // ForwardedPhis is how many loads may become phis at one join. Each then holds a register on the paths that lead there.
 const ForwardedPhis = 16
+
+// FastDataCache is the first architecture whose data cache answers about as soon as its constant cache.
+const FastDataCache = 70
+
+// ScatteredStride is the distance in bytes between the threads' addresses from which the data cache is no faster.
+const ScatteredStride = 64

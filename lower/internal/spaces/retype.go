@@ -121,14 +121,11 @@ func (s *inference) cast(v ir.Value, t ir.Type) ir.Value {
 // after returns a builder at the first place where v can be used.
 func (s *inference) after(v ir.Value) ir.Builder {
 	f, b := s.f, s.f.BlockOf(v)
-	switch {
-	case b == ir.NoBlock:
-		return f.Before(f.First(ir.Entry))
-	case f.Op(v) == ir.OpPhi:
-		if s.starts[b] == ir.None {
-			s.starts[b] = f.FirstNonPhi(b)
-		}
-		return f.Before(s.starts[b])
+	if f.Op(v) != ir.OpPhi {
+		return f.Before(firstUse(f, v))
 	}
-	return f.Before(f.Next(v))
+	if s.starts[b] == ir.None {
+		s.starts[b] = firstUse(f, v)
+	}
+	return f.Before(s.starts[b])
 }
