@@ -2,6 +2,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/ptxc/ptxc/internal/edit"
 	"github.com/ptxc/ptxc/internal/opt/calls"
 	"github.com/ptxc/ptxc/internal/opt/facts"
@@ -29,7 +31,7 @@ func Passes(lib tli.Library) []pass.Pass {
 		{Name: "tail-calls", Level: 3, Try: calls.LoopTailCalls, Then: cleanUp},
 
 		// Unrolling comes early, as it frees arrays. It takes one level of each nest at a time.
-		{Name: "unroll-full", Try: loop.Unroll, Then: cleanUp, Restarts: 6},
+		{Name: "unroll-full", Try: loop.Unroll, Then: afterFullUnrolling, Restarts: 6},
 		// A load that is forwarded may be a trip count, which opt would have seen.
 		{Name: "gvn", Level: 3, Try: memory.GVN, Then: cleanUp, Restarts: 1},
 		{Name: "rotate", Try: loop.Rotate, Then: cleanUp}, // tells LICM what is sure to run
@@ -83,6 +85,10 @@ var cleanUp = []pass.Pass{
 	{Name: "simplify", Func: simplify.Run},
 	{Name: "simplify-cfg", Func: flow.Simplify},
 }
+
+// afterFullUnrolling may find that an array which has become registers was partly in registers already.
+var afterFullUnrolling = append(slices.Clip(cleanUp),
+	pass.Pass{Name: "merge-phis", Try: memory.MergePhis, Then: simplifyAll})
 
 // AfterUnrolling follows a pass that unrolls loops in part. An iteration may load what the one before it had.
 var AfterUnrolling = []pass.Pass{

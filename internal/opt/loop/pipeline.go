@@ -156,11 +156,12 @@ func (p *pipeliner) isSpeculatable(loop *analysis.Loop, v ir.Value) bool {
 		!slices.ContainsFunc(p.f.Args(v), func(arg ir.Value) bool { return !p.isSpeculatable(loop, arg) })
 }
 
-// missesCache reports whether each iteration of loop is likely to find ptr in another line of global memory.
+// missesCache reports whether each iteration of loop is likely to find ptr in another line of global memory. What
+// all threads read alike, some other warp has mostly fetched already.
 func (p *pipeliner) missesCache(loop *analysis.Loop, ptr ir.Value) bool {
 	address := p.loops.evolution.Polynomial(ptr, p.w.Layout.Bits(p.f.Type(ptr)), loop)
 	step, isAffine := p.loops.evolution.Step(loop, &address)
-	return cost.IsDeviceMemory(p.f.Type(ptr).Space()) &&
+	return cost.IsDeviceMemory(p.f.Type(ptr).Space()) && cost.Estimate(p.w, p.f).IsScattered(ptr) &&
 		(!isAffine || !step.IsConstant() || max(step.Offset, -step.Offset) >= int64(cost.PipelineStride))
 }
 

@@ -112,7 +112,8 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 		far.count > 0 && (count-1)*far.registers > cost.Estimate(w, f).Spare(p.loop)) {
 		count /= 2
 	}
-	if count == 1 && 2*far.count <= cost.LoadsInFlight {
+	// Where each thread has its own trip count, most are short, and ptxas's further copies would only cost tests.
+	if count == 1 && (2*far.count <= cost.LoadsInFlight || cost.Estimate(w, f).IsUniform(p.counter.Bound)) {
 		return 0
 	}
 	return count

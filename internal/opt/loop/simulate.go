@@ -26,6 +26,7 @@ type simulation struct {
 	entered []int32     // by Block: the last iteration in which a branch may lead to it
 	taken   []ir.Block  // by Block: where its branch went, or NoBlock if that is not known
 	exits   []knownExit
+	mayEnd  bool  // constants have had a say in whether this iteration is the last
 	clock   int32 // counts iterations, over all loops
 	args    []ir.Value
 	phis    []simulated
@@ -74,7 +75,7 @@ func (s *simulation) run(loop *analysis.Loop, goOn func(*outcome) bool) bool {
 	for pred := loop.Entry; ; pred = loop.Latch {
 		s.enter(pred)
 		s.trips++
-		decided := len(s.decisions)
+		s.mayEnd = false
 		for _, b := range loop.Blocks {
 			if s.entered[b] == s.clock && (!s.block(b) || !goOn(&s.outcome)) {
 				return false
@@ -83,7 +84,7 @@ func (s *simulation) run(loop *analysis.Loop, goOn func(*outcome) bool) bool {
 		if !s.flows(loop.Latch, loop.Header) {
 			return true
 		}
-		if len(s.decisions) == decided {
+		if !s.mayEnd {
 			return false
 		}
 	}
@@ -149,8 +150,10 @@ func (s *simulation) branch(b ir.Block, branch ir.Value) {
 		if inner := s.loops.Of(b); s.taken[b] == ir.NoBlock {
 			s.steersInner = s.steersInner || x.static && inner != s.loop && s.loops.isExiting(inner, b)
 			s.size += f.NumArgs(branch)
+			s.mayEnd = s.mayEnd ||
+				s.loops.mayEndBy(s.loop, branch, func(part ir.Value) bool { return s.valueOf(part).constant != ir.None })
 		} else if s.loops.isExiting(s.loop, b) {
-			s.decisions = append(s.decisions, decision{s.trips - 1, b, s.taken[b]})
+			s.decisions, s.mayEnd = append(s.decisions, decision{s.trips - 1, b, s.taken[b]}), true
 		}
 	}
 	for _, succ := range f.Succs(b) {
@@ -214,6 +217,10 @@ func (s *simulation) instr(v ir.Value) {
 		if c := s.folder.Eval(v, s.args); f.Op(c) == ir.OpConst {
 			value.constant = c
 		}
+	} else if x, y, wins := junction(f, v); wins != ir.None {
+		if s.valueOf(x).constant == wins || s.valueOf(y).constant == wins {
+			value.constant, value.static = wins, true
+		}
 	}
 	// A constant step becomes part of an address, and the copies of a fixed value merge.
 	isOffset := (op == ir.OpAdd || op == ir.OpPtrAdd) && (s.args[0] != ir.None || s.args[1] != ir.None)
@@ -221,4 +228,28 @@ func (s *simulation) instr(v ir.Value) {
 		s.size += cost.Size(f, v)
 	}
 	s.values[v] = value
+}
+
+// junction takes apart the "and" or the "or" of two conditions, which may be a select. It is wins if either of them is.
+func junction(f *ir.Body, v ir.Value) (x, y, wins ir.Value) {
+	switch op := f.Op(v); {
+	case f.Type(v) != ir.I1:
+	case op == ir.OpAnd, op == ir.OpOr:
+		return f.Arg(v, 0), f.Arg(v, 1), f.Bool(op == ir.OpOr)
+	case op == ir.OpSelect && f.Arg(v, 1) == f.Bool(true):
+		return f.Arg(v, 0), f.Arg(v, 2), f.Bool(true)
+	case op == ir.OpSelect && f.Arg(v, 2) == f.Bool(false):
+		return f.Arg(v, 0), f.Arg(v, 1), f.Bool(false)
+	}
+	return ir.None, ir.None, ir.None
+}
+
+// mayEndBy reports whether a part of the condition of branch passes the test, and that part alone can leave loop.
+func (l *forest) mayEndBy(loop *analysis.Loop, branch ir.Value, test func(part ir.Value) bool) bool {
+	f := l.f
+	if f.Op(branch) != ir.OpCondBr {
+		return false
+	}
+	x, y, wins := junction(f, f.Arg(branch, 0))
+	return wins != ir.None && !l.Contains(loop, analysis.TakenTarget(f, branch, wins)) && (test(x) || test(y))
 }

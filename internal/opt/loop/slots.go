@@ -92,9 +92,10 @@ func (s *slotFinder) isOpenJoin(b ir.Block) bool {
 	if loop == nil || loop.Header != b {
 		return s.dynamic[s.f.Last(s.loops.cfg.Idom(b))]
 	}
-	return !s.loops.isLow(loop) || s.f.Unroll(s.f.Last(loop.Latch)) == ir.UnrollNever ||
+	isStatic := func(v ir.Value) bool { return !s.dynamic[v] }
+	return !s.loops.isLow(loop) || s.f.Unroll(s.f.Last(loop.Latch)) == ir.UnrollNever && !s.loops.takesLeftovers(loop) ||
 		!slices.ContainsFunc(loop.Blocks, func(b ir.Block) bool {
-			return !s.dynamic[s.f.Last(b)] && s.loops.isExiting(loop, b)
+			return s.loops.isExiting(loop, b) && (isStatic(s.f.Last(b)) || s.loops.mayEndBy(loop, s.f.Last(b), isStatic))
 		})
 }
 

@@ -59,12 +59,24 @@ func Unroll(w *pass.Worker, f *ir.Body) bool {
 	if len(u.plans) == 0 {
 		return false
 	}
+	u.releaseLeftovers()
 	c.Begin()
 	for _, plan := range u.plans {
 		u.unroll(c, plan)
 	}
 	c.Finish()
 	return true
+}
+
+// releaseLeftovers lifts LLVM's ban on unrolling from the inner loops whose trip counts are about to be constants.
+func (u *unroller) releaseLeftovers() {
+	for _, plan := range u.plans {
+		for _, b := range plan.loop.Blocks[1:] {
+			if inner := u.loops.Of(b); inner.Header == b && plan.steersInner && u.loops.takesLeftovers(inner) {
+				u.f.SetUnroll(u.f.Last(inner.Latch), ir.UnrollDefault)
+			}
+		}
+	}
 }
 
 // isWorthUnrolling simulates loop, and charges its copies to the function.
