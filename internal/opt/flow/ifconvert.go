@@ -131,9 +131,7 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 		onward = f.Blocks(second)[1-side]
 	}
 	// The tests at the head and the foot of a loop stay by themselves, so that the trip count can be read from them.
-	// Conditions from ahead of the loop tell no trip count.
-	isFromAhead := func(branch ir.Value) bool { b := f.BlockOf(f.Arg(branch, 0)); return b != head && b != arm }
-	if analysis.ClosesCycle(s.cfg, head) && !(isFromAhead(branch) && isFromAhead(second)) ||
+	if analysis.ClosesCycle(s.cfg, head) && (mayCount(f, branch, head) || mayCount(f, second, head)) ||
 		analysis.ClosesCycle(s.cfg, shared) || analysis.ClosesCycle(s.cfg, onward) ||
 		len(s.cfg.Preds(onward)) > maxEdges || s.armCost(arm, head) > cost.SpeculationBudget/2 ||
 		s.selectCost(shared, head, arm) > 1 {
@@ -153,4 +151,16 @@ func (s *flow) joinConditions(branch ir.Value, side int) bool {
 	f.SetMeta(branch, nil) // its weights
 	f.RenamePred(onward, arm, head)
 	return true
+}
+
+// mayCount reports whether branch compares a phi of header, or one plus something, as the test of a counter does.
+func mayCount(f *ir.Body, branch ir.Value, header ir.Block) bool {
+	isPhi := func(v ir.Value) bool { return f.Op(v) == ir.OpPhi && f.BlockOf(v) == header }
+	test := f.Arg(branch, 0)
+	return f.Op(test) == ir.OpICmp && slices.ContainsFunc(f.Args(test), func(v ir.Value) bool {
+		if op := f.Op(v); op == ir.OpAdd || op == ir.OpPtrAdd || op.IsConversion() {
+			return slices.ContainsFunc(f.Args(v), isPhi)
+		}
+		return isPhi(v)
+	})
 }
