@@ -175,7 +175,10 @@ func (s *simplifier) logic(v, x, y ir.Value) ir.Value {
 		return r
 	}
 	if f.Type(v) == ir.I1 {
-		return s.conditions(op, x, y)
+		if r := s.conditions(op, x, y); r != ir.None || !s.legal || op == ir.OpXor {
+			return r
+		}
+		return s.junction(op, x, y)
 	}
 	if op == ir.OpOr {
 		if kx.MaybeOne()&ky.MaybeOne() == 0 {

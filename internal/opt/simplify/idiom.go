@@ -114,16 +114,18 @@ func (s *simplifier) extremum(p ir.Pred, x, y, then, otherwise ir.Value) ir.Valu
 		}
 		return ir.None
 	}
+	if r := s.clamp(p, x, y, then, otherwise); r != ir.None {
+		return r
+	}
 	if otherwise == x {
 		p, then, otherwise = p.Negated(), otherwise, then
 	}
 	if then != x {
 		return ir.None
 	}
-	less := p == ir.SLT || p == ir.SLE || p == ir.ULT || p == ir.ULE
+	less := isLess(p)
 	if otherwise == y || s.isEdgeOf(p, y, otherwise) {
-		op := either(p.IsSigned(), either(less, ir.OpSMin, ir.OpSMax), either(less, ir.OpUMin, ir.OpUMax))
-		return s.binary(op, 0, x, otherwise)
+		return s.binary(extremumOp(p, less), 0, x, otherwise)
 	}
 	if zero := f.Zero(f.Type(x)); p.IsSigned() && s.negated(otherwise) == x && (y == zero || s.isEdgeOf(p, y, zero)) {
 		abs := s.emit(s.b.Unary(ir.OpAbs, x))
@@ -133,6 +135,36 @@ func (s *simplifier) extremum(p ir.Pred, x, y, then, otherwise ir.Value) ir.Valu
 		return abs
 	}
 	return ir.None
+}
+
+// clamp recognises a choice between a constant and x, where x has been held against the opposite limit already.
+//
+//	x > 127 ? 127 : max(x, -127)   =>   min(max(x, -127), 127)
+func (s *simplifier) clamp(p ir.Pred, x, y, then, otherwise ir.Value) ir.Value {
+	f := s.f
+	if f.Op(then) == ir.OpConst {
+		p, then, otherwise = p.Negated(), otherwise, then
+	}
+	less := isLess(p)
+	if f.Op(otherwise) != ir.OpConst || otherwise != y && !s.isEdgeOf(p, y, otherwise) {
+		return ir.None
+	}
+	a, opposite, ok := s.match(then, extremumOp(p, !less))
+	if !ok || a != x || !analysis.Tracks(f.Type(x)) {
+		return ir.None
+	}
+	inOrder := withSign(either(less, ir.SLE, ir.SGE), p.IsSigned())
+	if holds, known := analysis.Decide(inOrder, s.facts.Of(opposite), s.facts.Of(otherwise)); !known || !holds {
+		return ir.None
+	}
+	return s.binary(extremumOp(p, less), 0, then, otherwise)
+}
+
+func isLess(p ir.Pred) bool { return p == ir.SLT || p == ir.SLE || p == ir.ULT || p == ir.ULE }
+
+// extremumOp returns the minimum or the maximum in the order that p tests.
+func extremumOp(p ir.Pred, least bool) ir.Op {
+	return either(p.IsSigned(), either(least, ir.OpSMin, ir.OpSMax), either(least, ir.OpUMin, ir.OpUMax))
 }
 
 // isEdgeOf reports whether bound and other are neighbours between which "x p bound" changes.
