@@ -21,6 +21,10 @@ var vectorSuffixes = [...]ptx.Word{2: ptx.V2, 4: ptx.V4, 8: ptx.V8}
 func (s *Selector) offsetPointer(v ir.Value) {
 	f := s.f
 	s.mustFit(v, f.Type(v))
+	if offset := s.plans[v].with; offset != ir.None {
+		s.addScaledIndex(v, offset)
+		return
+	}
 	base, offset := s.raw(f.Arg(v, 0)), s.value(f.Arg(v, 1))
 	if sum := base.N + offset.N; base.IsSymbol() && offset.IsImmediate() && sum == int64(int32(sum)) {
 		base.N = sum

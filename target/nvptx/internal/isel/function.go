@@ -47,14 +47,15 @@ type Module struct {
 // A Selector selects one function at a time, and keeps its storage. The zero value is ready for use.
 type Selector struct {
 	*Module
-	f          *ir.Body
-	code       *ptx.Func
-	cfg        *ir.CFG
-	loops      *analysis.Loops
-	intrinsics *nvvm.Cache
-	optimise   bool
-	denormals  arch.DenormalMode
-	needs      Needs
+	f              *ir.Body
+	code           *ptx.Func
+	cfg            *ir.CFG
+	loops          *analysis.Loops
+	intrinsics     *nvvm.Cache
+	optimise       bool
+	usesWarpGroups bool
+	denormals      arch.DenormalMode
+	needs          Needs
 
 	spans       []span // by Value
 	operands    []operand

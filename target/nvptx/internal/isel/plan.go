@@ -25,7 +25,7 @@ func (s *Selector) plan() {
 	f := s.f
 	s.uses = analysis.CountUses(f, s.uses)
 	s.plans = dense.Reset(s.plans, f.NumValues())
-	s.sharedArrays = s.sharedArrays[:0]
+	s.sharedArrays, s.usesWarpGroups = s.sharedArrays[:0], s.optimise && s.Target.Variant == 'a' && usesWarpGroups(f)
 	if s.servesDebugger() {
 		s.useVariableAddresses()
 	}
@@ -78,6 +78,7 @@ func (s *Selector) planInstruction(v ir.Value) {
 			s.plans[arg].wantsSign = s.plans[arg].wantsSign || op != ir.OpICmp || f.Pred(v).IsSigned()
 		}
 	case ir.OpPtrAdd:
+		s.planScaledIndex(v)
 		base := f.Arg(v, 0)
 		if f.Op(base) == ir.OpGlobal && f.Type(base).Space() == arch.Shared && f.Op(f.Arg(v, 1)) != ir.OpConst {
 			s.sharedArrays = append(s.sharedArrays, base)
