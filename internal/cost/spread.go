@@ -111,4 +111,3 @@ func readsRegister(f *ir.Body, v ir.Value, name string) bool {
 	register, ok := strings.CutPrefix(f.Site(v).Name, "llvm.nvvm.read.ptx.sreg.")
 	return ok && strings.HasPrefix(register, name)
 }
-

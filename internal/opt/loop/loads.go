@@ -145,4 +145,3 @@ func (l *forest) followsCounters(loop *analysis.Loop, v ir.Value, throughLoads b
 		return !l.followsCounters(loop, arg, throughLoads, steps)
 	})
 }
-
