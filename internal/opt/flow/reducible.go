@@ -18,23 +18,37 @@ import (
 // The entries of such a cycle have one immediate dominator, and each still dominates what it did. So only their phis
 // need mending, and one round is enough however the cycles nest.
 func MakeReducible(w *pass.Worker, f *ir.Body) {
-	if f.NumBlocks() <= int(ir.Entry)+2 || findTangles(w.CFG(f)) == nil {
+	if f.NumBlocks() <= int(ir.Entry)+2 || findIrreducible(w.CFG(f)) == nil {
 		return
 	}
 	cfg := edit.Prune(w, f)
-	for _, t := range findTangles(cfg) {
-		t.addHeader(f, cfg)
+	regions, landings := findIrreducible(cfg), make([]ir.Block, f.NumBlocks())
+	for _, r := range regions {
+		for _, entry := range r.entries {
+			landings[entry] = f.NewBlock()
+		}
+	}
+	for _, b := range cfg.Order() {
+		for i, succ := range f.Succs(b) {
+			if landings[succ] != ir.NoBlock && !cfg.Dominates(succ, b) {
+				f.Succs(b)[i] = landings[succ]
+			}
+		}
+	}
+	for _, r := range regions {
+		r.addHeader(f, cfg, landings)
 	}
 }
 
-// A tangle holds the entries of overlapping cycles, and any of their siblings that lie between them in the order.
-type tangle struct {
+// An irreducibleRegion has the entries of overlapping cycles, and those of their siblings that lie between them in the
+// order.
+type irreducibleRegion struct {
 	entries []ir.Block
 	reach   int // the rank of the last block that branches back to one
 }
 
-func findTangles(cfg *ir.CFG) (tangles []*tangle) {
-	var latest map[ir.Block]*tangle // by immediate dominator
+func findIrreducible(cfg *ir.CFG) (regions []*irreducibleRegion) {
+	latest := map[ir.Block]*irreducibleRegion{} // by immediate dominator
 	for rank, b := range cfg.Order() {
 		reach := 0
 		for _, pred := range cfg.Preds(b) {
@@ -42,75 +56,80 @@ func findTangles(cfg *ir.CFG) (tangles []*tangle) {
 				reach = cfg.Rank(pred)
 			}
 		}
-		if reach == 0 && tangles == nil {
+		if reach == 0 && regions == nil {
 			continue
 		}
-		if t := latest[cfg.Idom(b)]; t != nil && rank <= t.reach {
-			t.entries, t.reach = append(t.entries, b), max(t.reach, reach)
+		if r := latest[cfg.Idom(b)]; r != nil && rank <= r.reach {
+			r.entries, r.reach = append(r.entries, b), max(r.reach, reach)
 		} else if reach > 0 {
-			if tangles = append(tangles, &tangle{[]ir.Block{b}, reach}); latest == nil {
-				latest = map[ir.Block]*tangle{}
-			}
-			latest[cfg.Idom(b)] = tangles[len(tangles)-1]
+			r = &irreducibleRegion{[]ir.Block{b}, reach}
+			regions, latest[cfg.Idom(b)] = append(regions, r), r
 		}
 	}
-	return tangles
+	return regions
 }
 
-// A carrier is a phi of the new header. It serves one phi of each entry, so that many entries do not need many phis.
-type carrier struct {
+// A sharedPhi is a phi of the new header. It serves one phi of each entry, so that many entries do not need many phis.
+type sharedPhi struct {
 	t      ir.Type
-	phis   []ir.Value // by entry
-	values []ir.Value // by edge
+	served []ir.Value // by entry
 }
 
-func (t *tangle) addHeader(f *ir.Body, cfg *ir.CFG) {
-	header, carriers := f.NewBlock(), t.carriers(f)
-	b := f.Before(f.Last(cfg.Idom(t.entries[0]))).In(header)
-	var edges []ir.Block
-	var numbers, choices []ir.Value
-	for i, entry := range t.entries {
-		numbers = append(numbers, f.Const(ir.I32, uint64(i)))
-		for _, pred := range cfg.Preds(entry) {
-			if cfg.Dominates(entry, pred) {
-				continue
-			}
-			for j := range carriers {
-				c := &carriers[j]
-				if c.phis[i] != ir.None {
-					c.values = append(c.values, f.Incoming(c.phis[i], pred))
-				} else {
-					c.values = append(c.values, f.Undef(c.t))
-				}
-			}
-			edge := f.NewBlock()
-			f.Before(f.Last(pred)).In(edge).Br(header)
-			edit.Retarget(f, pred, entry, edge)
-			f.RemovePred(entry, pred)
-			edges, choices = append(edges, edge), append(choices, numbers[i])
-		}
+// addHeader leads the landing of each entry, where its edges from outside now end, to a switch over the entries.
+func (r *irreducibleRegion) addHeader(f *ir.Body, cfg *ir.CFG, landings []ir.Block) {
+	header := f.NewBlock()
+	b := f.Before(f.Last(cfg.Idom(r.entries[0]))).In(header)
+	preds, values := make([]ir.Block, len(r.entries)), make([]ir.Value, len(r.entries))
+	for i, entry := range r.entries {
+		preds[i] = landings[entry]
 	}
-	for _, c := range carriers {
-		carried := b.Phi(c.t, c.values, edges)
-		for _, phi := range c.phis {
+	for _, shared := range r.sharePhis(f) {
+		for i, phi := range shared.served {
+			if values[i] = f.Undef(shared.t); phi != ir.None {
+				values[i] = splitPhi(b.In(preds[i]), cfg, phi)
+			}
+		}
+		merged := b.Phi(shared.t, values, preds)
+		for _, phi := range shared.served {
 			if phi != ir.None {
-				f.AddIncoming(phi, carried, header)
+				f.AddIncoming(phi, merged, header)
 			}
 		}
 	}
-	numbers[0] = b.Phi(ir.I32, choices, edges) // the first entry is the default
-	b.Switch(numbers, t.entries)
+	for i, pred := range preds {
+		values[i] = f.Const(ir.I32, uint64(i))
+		b.In(pred).Br(header)
+	}
+	values[0] = b.Phi(ir.I32, values, preds) // the first entry is the default
+	b.Switch(values, r.entries)
 }
 
-func (t *tangle) carriers(f *ir.Body) (carriers []carrier) {
-	for i, entry := range t.entries {
+func (r *irreducibleRegion) sharePhis(f *ir.Body) (shared []sharedPhi) {
+	for i, entry := range r.entries {
 		for phi := range f.Phis(entry) {
-			j := slices.IndexFunc(carriers, func(c carrier) bool { return c.t == f.Type(phi) && c.phis[i] == ir.None })
+			j := slices.IndexFunc(shared, func(s sharedPhi) bool { return s.t == f.Type(phi) && s.served[i] == ir.None })
 			if j < 0 {
-				j, carriers = len(carriers), append(carriers, carrier{t: f.Type(phi), phis: make([]ir.Value, len(t.entries))})
+				j, shared = len(shared), append(shared, sharedPhi{f.Type(phi), make([]ir.Value, len(r.entries))})
 			}
-			carriers[j].phis[i] = phi
+			shared[j].served[i] = phi
 		}
 	}
-	return carriers
+	return shared
+}
+
+// splitPhi leaves phi the operands of its back edges, and adds a phi of the others.
+func splitPhi(b ir.Builder, cfg *ir.CFG, phi ir.Value) ir.Value {
+	f := b.Body()
+	var inner, outer []ir.Value
+	var latches, entering []ir.Block
+	for i, pred := range f.Blocks(phi) {
+		if cfg.Dominates(f.BlockOf(phi), pred) {
+			inner, latches = append(inner, f.Arg(phi, i)), append(latches, pred)
+		} else {
+			outer, entering = append(outer, f.Arg(phi, i)), append(entering, pred)
+		}
+	}
+	f.SetArgs(phi, inner...)
+	f.SetBlocks(phi, latches...)
+	return b.Phi(f.Type(phi), outer, entering)
 }
