@@ -36,10 +36,10 @@ type simulation struct {
 
 // An outcome is what a simulation found.
 type outcome struct {
-	trips       int  // runs of the header
-	size        int  // instructions that would be left
-	steersInner bool // constants alone decide when an inner loop ends
-	decisions   []decision
+	trips     int              // runs of the header
+	size      int              // instructions that would be left
+	steered   []*analysis.Loop // the inner loops whose end constants alone decide
+	decisions []decision
 }
 
 // A decision is where a branch that may leave the loop goes in one iteration.
@@ -148,7 +148,9 @@ func (s *simulation) branch(b ir.Block, branch ir.Value) {
 		x := s.valueOf(f.Arg(branch, 0))
 		s.taken[b] = cmp.Or(analysis.TakenTarget(f, branch, x.constant), s.byCounter(b))
 		if inner := s.loops.Of(b); s.taken[b] == ir.NoBlock {
-			s.steersInner = s.steersInner || x.static && inner != s.loop && s.loops.isExiting(inner, b)
+			if x.static && inner != s.loop && s.loops.isExiting(inner, b) && !slices.Contains(s.steered, inner) {
+				s.steered = append(s.steered, inner)
+			}
 			s.size += f.NumArgs(branch)
 			s.mayEnd = s.mayEnd ||
 				s.loops.mayEndBy(s.loop, branch, func(part ir.Value) bool { return s.valueOf(part).constant != ir.None })
@@ -217,7 +219,7 @@ func (s *simulation) instr(v ir.Value) {
 		if c := s.folder.Eval(v, s.args); f.Op(c) == ir.OpConst {
 			value.constant = c
 		}
-	} else if x, y, wins := junction(f, v); wins != ir.None {
+	} else if x, y, wins := splitCondition(f, v); wins != ir.None {
 		if s.valueOf(x).constant == wins || s.valueOf(y).constant == wins {
 			value.constant, value.static = wins, true
 		}
@@ -230,8 +232,8 @@ func (s *simulation) instr(v ir.Value) {
 	s.values[v] = value
 }
 
-// junction takes apart the "and" or the "or" of two conditions, which may be a select. It is wins if either of them is.
-func junction(f *ir.Body, v ir.Value) (x, y, wins ir.Value) {
+// splitCondition takes apart an "and" or an "or", which may be a select. Its value is wins if either operand is.
+func splitCondition(f *ir.Body, v ir.Value) (x, y, wins ir.Value) {
 	switch op := f.Op(v); {
 	case f.Type(v) != ir.I1:
 	case op == ir.OpAnd, op == ir.OpOr:
@@ -250,6 +252,6 @@ func (l *forest) mayEndBy(loop *analysis.Loop, branch ir.Value, test func(part i
 	if f.Op(branch) != ir.OpCondBr {
 		return false
 	}
-	x, y, wins := junction(f, f.Arg(branch, 0))
+	x, y, wins := splitCondition(f, f.Arg(branch, 0))
 	return wins != ir.None && !l.Contains(loop, analysis.TakenTarget(f, branch, wins)) && (test(x) || test(y))
 }

@@ -71,8 +71,8 @@ func Unroll(w *pass.Worker, f *ir.Body) bool {
 // releaseLeftovers lifts LLVM's ban on unrolling from the inner loops whose trip counts are about to be constants.
 func (u *unroller) releaseLeftovers() {
 	for _, plan := range u.plans {
-		for _, b := range plan.loop.Blocks[1:] {
-			if inner := u.loops.Of(b); inner.Header == b && plan.steersInner && u.loops.takesLeftovers(inner) {
+		for _, inner := range plan.steered {
+			if u.loops.takesLeftovers(inner) {
 				u.f.SetUnroll(u.f.Last(inner.Latch), ir.UnrollDefault)
 			}
 		}
@@ -106,7 +106,7 @@ func (u *unroller) allowedSize(loop *analysis.Loop, hint ir.Unroll, o *outcome) 
 		return cost.UnrollAsked
 	case u.pinsSlot[loop.Index]:
 		return cost.UnrollForSlot
-	case loop.IsInnermost, o.steersInner:
+	case loop.IsInnermost, o.steered != nil:
 		return cost.Unroll
 	}
 	return 0
