@@ -150,7 +150,7 @@ func (s *simplifier) clamp(p ir.Pred, x, y, then, otherwise ir.Value) ir.Value {
 		return ir.None
 	}
 	a, opposite, ok := s.match(then, extremumOp(p, !less))
-	if !ok || a != x || !analysis.Tracks(f.Type(x)) {
+	if !ok || a != x || f.Op(opposite) != ir.OpConst || !analysis.Tracks(f.Type(x)) {
 		return ir.None
 	}
 	inOrder := withSign(either(less, ir.SLE, ir.SGE), p.IsSigned())
