@@ -1,7 +1,6 @@
 package errata
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ptxc/ptxc/ir"
@@ -9,40 +8,55 @@ import (
 	"github.com/ptxc/ptxc/target/nvptx/internal/ptx"
 )
 
-// warpWide lists how the instructions start whose last operand names the threads of a warp that run them together.
-var warpWide = [...]string{"bar.warp.sync", "shfl.sync", "vote.sync", "match.", "redux.sync", "elect.sync"}
+// From sm_70 on, ptxas lets threads overtake each other at an atomic or volatile access, and forgets that it did once
+// the function returns. Seen in 13.0 and driver 580.
+//
+// Saying bar.warp.sync does not help. ptxas drops it if it knows the mask, and otherwise tests the mask in uniform
+// registers that the late threads still need.
 
-// reconverge gathers the warp ahead of an instruction that its threads run together, if a call may have split it. From
-// sm_70 on, ptxas lets threads overtake each other at an atomic or volatile access, and forgets that it did once the
-// function returns. So it would also drop a bar.warp.sync whose mask it knows. Seen in 13.0 and driver 580.
-func (x *Fixer) reconverge(i int) {
+// alignedBarrier drops the promise that a warp reaches a block's barrier together, if a call may have split it.
+func (x *Fixer) alignedBarrier(i int) {
+	if x.callsMaySplit() {
+		x.f.Instrs[i].Opcode[0] = ptx.Barrier
+		x.testWarpAgain(i)
+	}
+}
+
+// exchange sees to the other instructions that wait for the threads of a warp.
+func (x *Fixer) exchange(i int) {
+	_, operands := x.at(i)
+	if len(operands) > 0 && operands[0].Kind == ptx.Text && strings.Contains(x.f.Texts[operands[0].ID], ".sync") &&
+		x.callsMaySplit() {
+		x.testWarpAgain(i)
+	}
+}
+
+func (x *Fixer) callsMaySplit() bool {
+	return x.SM >= 70 && (!x.IsKernel || len(x.f.Calls) > 0) && x.CallsMayDiverge()
+}
+
+// testWarpAgain puts a loop on the clock, which next to never runs twice, between a call and instruction i. ptxas
+// tests once whether the warp is together, and trusts the answer across any calls as far as the next loop.
+func (x *Fixer) testWarpAgain(i int) {
+	if !x.followsCall {
+		return
+	}
+	x.followsCall = false
 	f := x.f
 	in, operands := x.at(i)
-	if x.SM < 70 || x.IsKernel && len(f.Calls) == 0 || len(operands) == 0 || operands[0].Kind != ptx.Text {
-		return
-	}
-	wholeWarp := ptx.Imm(ptx.Reg32, -1)
-	text, members := f.Texts[operands[0].ID], wholeWarp
-	if slices.ContainsFunc(warpWide[:], func(start string) bool { return strings.HasPrefix(text, start) }) {
-		members = operands[len(operands)-1]
-	} else if !strings.HasPrefix(text, "bar.") && !strings.Contains(text, ".aligned") {
-		return
-	}
-	if x.isGathered || !x.CallsMayDiverge() {
-		return
-	}
-	x.isGathered = members.IsImmediate() && members.N == wholeWarp.N
 	f.Replace(i, func() {
-		read := func(name string) ptx.Operand { return f.Compute(ptx.Reg32, opcode{ptx.Mov, ptx.U32}, f.NewText(name)) }
-		all := f.Compute(ptx.Reg32, opcode{ptx.Or, ptx.B32}, read("%lanemask_le"), read("%lanemask_gt"))
-		mask := f.Compute(ptx.Reg32, opcode{ptx.And, ptx.B32}, all, members)
-		f.Emit(opcode{ptx.Verbatim}, f.NewText("bar.warp.sync "), mask)
+		again, time := f.NewText("$L__again"), f.NewReg(ptx.Reg32)
+		f.Emit(opcode{ptx.BeginScope})
+		f.Emit(opcode{ptx.Verbatim}, again, f.NewText(": mov.u32 "), time.With(ptx.Defined), f.NewText(", %clock"))
+		isLastTick := f.Compute(ptx.RegPred, opcode{ptx.Setp, ptx.Eq, ptx.B32}, time, ptx.Imm(ptx.Reg32, -1))
+		f.Emit(opcode{ptx.Verbatim}, f.NewText("@"), isLastTick, f.NewText(" bra "), again)
+		f.Emit(opcode{ptx.EndScope})
 		f.Emit(in.Opcode, operands...)
 	})
 }
 
-// maySplit notes that the warp may have split at a call, or on its way to a block.
-func (x *Fixer) maySplit(int) { x.isGathered = false }
+// noteCall follows a call, and the start of a block, which a call may lead to.
+func (x *Fixer) noteCall(int) { x.followsCall = len(x.f.Calls) > 0 }
 
 // CallsMayDiverge reports whether any function that the module calls has an atomic or volatile access.
 func CallsMayDiverge(m *abi.Module) bool {

@@ -28,7 +28,7 @@ type Fixer struct {
 
 	searched, comparesShorts bool // the answer of comparesShortWithConstant, once it is known
 	sharesStack              bool // ptxas may keep something on the stack below the function's frame
-	isGathered               bool // the whole warp has been gathered in this block, and since its last call
+	followsCall              bool // a call may have run since the warp was last tested
 }
 
 // remedies gives, for each operation that ptxas may get wrong, the method that looks at instruction i.
@@ -43,9 +43,10 @@ var remedies = [...]func(x *Fixer, i int){
 	ptx.St:   (*Fixer).narrowStore,
 	ptx.Mov:  (*Fixer).frameAddress,
 
-	ptx.Verbatim:   (*Fixer).reconverge,
-	ptx.BeginBlock: (*Fixer).maySplit,
-	ptx.EndCall:    (*Fixer).maySplit,
+	ptx.Verbatim:   (*Fixer).exchange,
+	ptx.Bar:        (*Fixer).alignedBarrier,
+	ptx.BeginBlock: (*Fixer).noteCall,
+	ptx.EndCall:    (*Fixer).noteCall,
 }
 
 func (x *Fixer) conversion(i int) {

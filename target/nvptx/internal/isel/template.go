@@ -31,6 +31,10 @@ func (s *Selector) template(v ir.Value, text string) {
 }
 
 func (s *Selector) templateLine(v ir.Value, line string, results []operand) {
+	op := ptx.Verbatim
+	if strings.HasPrefix(line, "bar.") && !strings.HasPrefix(line, "bar.warp") {
+		op, line = ptx.Bar, strings.TrimPrefix(line, "bar")
+	}
 	s.list = s.list[:0]
 	for line != "" {
 		before, after, found := strings.Cut(line, "$")
@@ -44,7 +48,7 @@ func (s *Selector) templateLine(v ir.Value, line string, results []operand) {
 			s.list = append(s.list, s.referent(v, ref, results))
 		}
 	}
-	s.emit(opcode{ptx.Verbatim}, s.list...)
+	s.emit(opcode{op}, s.list...)
 }
 
 func (s *Selector) appendText(text string) {

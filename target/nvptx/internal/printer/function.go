@@ -115,8 +115,8 @@ func (p *FuncPrinter) instruction(in *ptx.Instr) {
 		p.write("\t{\n")
 	case ptx.EndScope:
 		p.write("\t}\n")
-	case ptx.Verbatim:
-		p.write("\t")
+	case ptx.Verbatim, ptx.Bar, ptx.Barrier:
+		p.write("\t", in.Opcode[0].String())
 		p.verbatim(operands)
 		p.write(";\n")
 	case ptx.InlineAsm:

@@ -22,6 +22,8 @@ const (
 
 	// These are printed as their operands, with nothing between. Operands say for themselves if they are defined.
 	Verbatim  // a line of an intrinsic's template
+	Bar       // the same, after "bar": a barrier that all threads of a warp reach together
+	Barrier   // the same, after "barrier": one that they need not
 	InlineAsm // may write its outputs before it has read its inputs
 
 	// Operations with a result. Some serve as modifiers too, as in atom.add.
@@ -182,7 +184,7 @@ const (
 )
 
 var spellings = [...]string{
-	Abs: "abs", Add: "add", Addc: "addc", Alloca: "alloca", And: "and",
+	Bar: "bar", Barrier: "barrier", Abs: "abs", Add: "add", Addc: "addc", Alloca: "alloca", And: "and",
 	Atom: "atom", Bfe: "bfe", Brev: "brev", Clz: "clz", Copysign: "copysign", Cvt: "cvt", Cvta: "cvta",
 	Div: "div", Fma: "fma",
 	Ld: "ld", Mad: "mad", Max: "max", Min: "min", Mov: "mov", Mul: "mul", Neg: "neg", Not: "not", Or: "or",
