@@ -41,6 +41,7 @@ func (s *splitter) cutPieces() {
 		for _, ptr := range f.Args(v)[:2] {
 			s.addSpan(s.ref(ptr), int64(length), ir.Void)
 		}
+		s.addCopiedWords(v, int64(length))
 	}
 	slices.SortStableFunc(s.spans, func(a, b span) int {
 		return cmp.Or(cmp.Compare(a.slot, b.slot), cmp.Compare(a.from, b.from))
@@ -50,6 +51,36 @@ func (s *splitter) cutPieces() {
 		s.cutSlot(&s.slots[rest[0].slot], rest[:n])
 		rest = rest[n:]
 	}
+}
+
+// addCopiedWords notes that a short aligned copy between a slot and other memory moves whole words. Narrow fields
+// would otherwise get a load or a store each.
+func (s *splitter) addCopiedWords(v ir.Value, length int64) {
+	f := s.f
+	if f.Op(v) == ir.OpMemSet || length > cost.WidestAccess {
+		return
+	}
+	ref, other, align := s.ref(f.Arg(v, 0)), s.ref(f.Arg(v, 1)), f.Access(v).SourceAlign
+	if !s.slots[ref.slot].split {
+		ref, other, align = other, ref, f.Access(v).Align
+	}
+	if s.slots[other.slot].split || align < wordBytes || ref.offset%wordBytes != 0 {
+		return
+	}
+	for at := int64(0); at+wordBytes <= length; at += wordBytes {
+		if s.hasNarrowField(ref.plus(at)) {
+			s.addSpan(ref.plus(at), wordBytes, ir.I32)
+		}
+	}
+}
+
+func (s *splitter) hasNarrowField(ref slotRef) bool {
+	slot := &s.slots[ref.slot]
+	if !slot.split || ref.offset < 0 || ref.offset >= slot.size {
+		return false
+	}
+	t := s.fieldAt(s.f.ElemType(slot.ptr), uint64(ref.offset))
+	return t != ir.Void && s.w.Layout.StoreSize(t) < wordBytes
 }
 
 func (r slotRef) plus(n int64) slotRef {
