@@ -10,7 +10,7 @@ import (
 
 const (
 	fewestTableRanges = 4
-	sparsestTable     = 10 // entries for each range
+	sparsestTable     = 4 // entries for each range; a warp reads a table once for each value that its threads have
 	mostLinearRanges  = 3
 )
 
