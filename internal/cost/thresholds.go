@@ -1,7 +1,7 @@
 package cost
 
 // SpeculationBudget is how much work, selects included, may be done in vain to save a branch.
-const SpeculationBudget = 8
+const SpeculationBudget = 14
 
 // ReuseDistance is how many instructions a cheap result is kept for. Further off, computing it again costs less than
 // the register that would hold it.
@@ -43,7 +43,7 @@ const HotSlotShare = 100
 // How often at most, and up to what size in instructions, a loop with an unknown trip count is unrolled.
 const (
 	UnrollFarCount   = 8 // it waits for global or local memory
-	UnrollFarSize    = 400
+	UnrollFarSize    = 256
 	UnrollNearCount  = 4 // it waits for shared or constant memory
 	UnrollNearSize   = 384
 	UnrollAskedCount = 4 // its metadata asks for it, and names no count
@@ -65,7 +65,7 @@ const Unswitch = 128
 // When the loads of a loop are started an iteration ahead.
 const (
 	PipelineSize    = 64 // ptxas unrolls smaller loops, which overlaps more
-	PipelinePerLoad = 16 // instructions of other work, without which a load has nothing to hide behind
+	PipelinePerLoad = 24 // instructions of other work, without which a load has nothing to hide behind
 	PipelineSlice   = 16 // instructions that are repeated to find an address early
 	PipelineStride  = 32 // bytes; after a shorter step the data is in the cache already
 )
@@ -129,3 +129,6 @@ const FastDataCache = 70
 
 // ScatteredStride is the distance in bytes between the threads' addresses from which the data cache is no faster.
 const ScatteredStride = 64
+
+// ShortArray is the most elements of an array over which a loop is taken to end too soon for unrolling by a count.
+const ShortArray = 24

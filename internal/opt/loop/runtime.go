@@ -92,6 +92,9 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	}
 	var near, far loadTally // from memory on the chip, and from the rest
 	for load := range l.independentLoads(w, p.loop) {
+		if l.walksShortArray(w, p.loop, load) {
+			return 0
+		}
 		if cost.IsOnChip(f.Type(f.Arg(load, 0)).Space()) {
 			near.add(w, f, load)
 		} else {
@@ -113,7 +116,8 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 		count /= 2
 	}
 	// Where each thread has its own trip count, most are short, and ptxas's further copies would only cost tests.
-	if count == 1 && (2*far.count <= cost.LoadsInFlight || cost.Estimate(w, f).IsUniform(p.counter.Bound)) {
+	if count == 1 && (2*far.count <= cost.LoadsInFlight ||
+		far.count <= cost.LoadsInFlight && cost.Estimate(w, f).IsUniform(p.counter.Bound)) {
 		return 0
 	}
 	return count

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
+	"github.com/ptxc/ptxc/internal/pass"
 	"github.com/ptxc/ptxc/ir"
 )
 
@@ -14,6 +15,19 @@ import (
 func (l *forest) runsLong(loop *analysis.Loop, c *analysis.Counter) bool {
 	_, isShort := l.evolution.Trips(loop, c, cost.TypicalTrips)
 	return !isShort && !isLowBits(l.f, c.Bound) && !l.isRemainder(loop) && (!l.stridesOverGrid(c) || l.onlyReads(loop))
+}
+
+// walksShortArray reports whether each iteration of loop loads a new element of a variable that has few.
+func (l *forest) walksShortArray(w *pass.Worker, loop *analysis.Loop, load ir.Value) bool {
+	ptr := l.f.Arg(load, 0)
+	objects := analysis.ObjectsOf(l.f, ptr)
+	if len(objects.All()) != 1 {
+		return false
+	}
+	size, _ := analysis.ExtentOf(w.Layout, l.f, objects.All()[0])
+	address := l.evolution.Polynomial(ptr, w.Layout.Bits(l.f.Type(ptr)), loop)
+	step, ok := l.evolution.Step(loop, &address)
+	return ok && size > 0 && step.IsConstant() && size <= uint64(max(step.Offset, -step.Offset))*uint64(cost.ShortArray)
 }
 
 // onlyReads reports whether loop writes no memory. A grid that reduces an array is mostly much smaller than that.
