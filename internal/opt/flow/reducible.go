@@ -22,22 +22,53 @@ func MakeReducible(w *pass.Worker, f *ir.Body) {
 		return
 	}
 	cfg := edit.Prune(w, f)
-	regions, landings := findIrreducible(cfg), make([]ir.Block, f.NumBlocks())
-	for _, r := range regions {
-		for _, entry := range r.entries {
-			landings[entry] = f.NewBlock()
+	regions := findIrreducible(cfg)
+	r := reduction{f: f, cfg: cfg, preorder: make([]int, f.NumBlocks()), landings: make([]landings, f.NumBlocks())}
+	for i, b := range cfg.Dominated(ir.Entry) {
+		r.preorder[b] = i
+	}
+	for _, region := range regions {
+		for _, entry := range region.entries {
+			r.landings[entry].first = region.entries[0]
 		}
 	}
 	for _, b := range cfg.Order() {
 		for i, succ := range f.Succs(b) {
-			if landings[succ] != ir.NoBlock && !cfg.Dominates(succ, b) {
-				f.Succs(b)[i] = landings[succ]
-			}
+			f.Succs(b)[i] = r.landing(b, succ)
 		}
 	}
-	for _, r := range regions {
-		r.addHeader(f, cfg, landings)
+	for _, region := range regions {
+		r.addHeader(region.entries)
 	}
+}
+
+type reduction struct {
+	f        *ir.Body
+	cfg      *ir.CFG
+	preorder []int      // by Block: its place in the dominator tree, where the entries of a region follow each other
+	landings []landings // by Block
+}
+
+// The landings of an entry take its edges from outside the region, and those from the other entries. One block for both
+// would be a new entry.
+type landings struct {
+	first  ir.Block // of the region's entries; NoBlock for a block that is none
+	blocks [2]ir.Block
+}
+
+// landing returns where the edge between two blocks is to end.
+func (r *reduction) landing(from, to ir.Block) ir.Block {
+	l, side := &r.landings[to], 0
+	if l.first == ir.NoBlock || r.cfg.Dominates(to, from) {
+		return to
+	}
+	if r.preorder[from] >= r.preorder[l.first] {
+		side = 1
+	}
+	if l.blocks[side] == ir.NoBlock {
+		l.blocks[side] = r.f.NewBlock()
+	}
+	return l.blocks[side]
 }
 
 // An irreducibleRegion has the entries of overlapping cycles, and those of their siblings that lie between them in the
@@ -75,18 +106,26 @@ type sharedPhi struct {
 	served []ir.Value // by entry
 }
 
-// addHeader leads the landing of each entry, where its edges from outside now end, to a switch over the entries.
-func (r *irreducibleRegion) addHeader(f *ir.Body, cfg *ir.CFG, landings []ir.Block) {
-	header := f.NewBlock()
-	b := f.Before(f.Last(cfg.Idom(r.entries[0]))).In(header)
-	preds, values := make([]ir.Block, len(r.entries)), make([]ir.Value, len(r.entries))
-	for i, entry := range r.entries {
-		preds[i] = landings[entry]
+// addHeader leads the landings of the entries to a switch over them.
+func (r *reduction) addHeader(entries []ir.Block) {
+	f, header := r.f, r.f.NewBlock()
+	b := f.Before(f.Last(r.cfg.Idom(entries[0]))).In(header)
+	var preds []ir.Block
+	var choices, numbers []ir.Value
+	var served []int // by predecessor: the place of its entry
+	for i, entry := range entries {
+		numbers = append(numbers, f.Const(ir.I32, uint64(i)))
+		for _, landing := range r.landings[entry].blocks {
+			if landing != ir.NoBlock {
+				preds, choices, served = append(preds, landing), append(choices, numbers[i]), append(served, i)
+			}
+		}
 	}
-	for _, shared := range r.sharePhis(f) {
-		for i, phi := range shared.served {
-			if values[i] = f.Undef(shared.t); phi != ir.None {
-				values[i] = splitPhi(b.In(preds[i]), cfg, phi)
+	values := make([]ir.Value, len(preds))
+	for _, shared := range sharePhis(f, entries) {
+		for i, landing := range preds {
+			if values[i] = f.Undef(shared.t); shared.served[served[i]] != ir.None {
+				values[i] = r.splitPhi(b.In(landing), shared.served[served[i]])
 			}
 		}
 		merged := b.Phi(shared.t, values, preds)
@@ -96,20 +135,19 @@ func (r *irreducibleRegion) addHeader(f *ir.Body, cfg *ir.CFG, landings []ir.Blo
 			}
 		}
 	}
-	for i, pred := range preds {
-		values[i] = f.Const(ir.I32, uint64(i))
-		b.In(pred).Br(header)
+	for _, landing := range preds {
+		b.In(landing).Br(header)
 	}
-	values[0] = b.Phi(ir.I32, values, preds) // the first entry is the default
-	b.Switch(values, r.entries)
+	numbers[0] = b.Phi(ir.I32, choices, preds) // the first entry is the default
+	b.Switch(numbers, entries)
 }
 
-func (r *irreducibleRegion) sharePhis(f *ir.Body) (shared []sharedPhi) {
-	for i, entry := range r.entries {
+func sharePhis(f *ir.Body, entries []ir.Block) (shared []sharedPhi) {
+	for i, entry := range entries {
 		for phi := range f.Phis(entry) {
 			j := slices.IndexFunc(shared, func(s sharedPhi) bool { return s.t == f.Type(phi) && s.served[i] == ir.None })
 			if j < 0 {
-				j, shared = len(shared), append(shared, sharedPhi{f.Type(phi), make([]ir.Value, len(r.entries))})
+				j, shared = len(shared), append(shared, sharedPhi{f.Type(phi), make([]ir.Value, len(entries))})
 			}
 			shared[j].served[i] = phi
 		}
@@ -117,19 +155,19 @@ func (r *irreducibleRegion) sharePhis(f *ir.Body) (shared []sharedPhi) {
 	return shared
 }
 
-// splitPhi leaves phi the operands of its back edges, and adds a phi of the others.
-func splitPhi(b ir.Builder, cfg *ir.CFG, phi ir.Value) ir.Value {
-	f := b.Body()
-	var inner, outer []ir.Value
-	var latches, entering []ir.Block
+// splitPhi moves to a new phi those operands of phi whose edges now end in the block of b.
+func (r *reduction) splitPhi(b ir.Builder, phi ir.Value) ir.Value {
+	f := r.f
+	var kept, moved []ir.Value
+	var keptPreds, movedPreds []ir.Block
 	for i, pred := range f.Blocks(phi) {
-		if cfg.Dominates(f.BlockOf(phi), pred) {
-			inner, latches = append(inner, f.Arg(phi, i)), append(latches, pred)
+		if r.landing(pred, f.BlockOf(phi)) == b.Block() {
+			moved, movedPreds = append(moved, f.Arg(phi, i)), append(movedPreds, pred)
 		} else {
-			outer, entering = append(outer, f.Arg(phi, i)), append(entering, pred)
+			kept, keptPreds = append(kept, f.Arg(phi, i)), append(keptPreds, pred)
 		}
 	}
-	f.SetArgs(phi, inner...)
-	f.SetBlocks(phi, latches...)
-	return b.Phi(f.Type(phi), outer, entering)
+	f.SetArgs(phi, kept...)
+	f.SetBlocks(phi, keptPreds...)
+	return b.Phi(f.Type(phi), moved, movedPreds)
 }

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/ptxc/ptxc"
+	"github.com/ptxc/ptxc/internal/testkit/irtest"
 	"github.com/ptxc/ptxc/internal/testkit/ptxsim"
 	"github.com/ptxc/ptxc/internal/testkit/randomir"
 	"github.com/ptxc/ptxc/internal/testkit/testtool"
 	"github.com/ptxc/ptxc/internal/testkit/trial"
+	"github.com/ptxc/ptxc/ir"
 )
 
 var (
@@ -67,6 +69,26 @@ func TestPrintAndReadAgain(t *testing.T) {
 			printed := p
 			printed.IR = string(compile(t, p, level, true))
 			compile(t, printed, ptxc.O0, false)
+		}
+	})
+}
+
+// TestReducible checks what no value can show: every branch back is to a block that dominates it.
+func TestReducible(t *testing.T) {
+	eachProgram(t, 40, func(t *testing.T, p randomir.Program) {
+		for _, g := range irtest.Parse(t, string(compile(t, p, ptxc.O0, true))).Globals() {
+			if g.Kind() != ir.Function || !g.IsDefined() {
+				continue
+			}
+			var cfg ir.CFG
+			cfg.Compute(g.Body())
+			for _, b := range cfg.Order() {
+				for _, pred := range cfg.Preds(b) {
+					if cfg.Rank(pred) > cfg.Rank(b) && !cfg.Dominates(b, pred) {
+						t.Fatalf("@%s has a cycle with several entries", g.Name())
+					}
+				}
+			}
 		}
 	})
 }
