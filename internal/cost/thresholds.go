@@ -43,7 +43,7 @@ const HotSlotShare = 100
 // How often at most, and up to what size in instructions, a loop with an unknown trip count is unrolled.
 const (
 	UnrollFarCount   = 8 // it waits for global or local memory
-	UnrollFarSize    = 256
+	UnrollFarSize    = 400
 	UnrollNearCount  = 4 // it waits for shared or constant memory
 	UnrollNearSize   = 384
 	UnrollAskedCount = 4 // its metadata asks for it, and names no count

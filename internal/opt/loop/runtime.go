@@ -117,7 +117,7 @@ func (l *forest) unrollCount(w *pass.Worker, p *runtimeUnroll, asked bool) int {
 	}
 	// Where each thread has its own trip count, most are short, and ptxas's further copies would only cost tests.
 	if count == 1 && (2*far.count <= cost.LoadsInFlight ||
-		far.count <= cost.LoadsInFlight && cost.Estimate(w, f).IsUniform(p.counter.Bound)) {
+		far.count < 2*cost.LoadsInFlight && cost.Estimate(w, f).IsUniform(p.counter.Bound)) {
 		return 0
 	}
 	return count
