@@ -25,6 +25,20 @@ func newUnit(t *testing.T, n, jobs int) *Unit {
 	return &Unit{Context: t.Context(), Module: m, Level: 2, Jobs: jobs}
 }
 
+// newLargeUnit is newUnit with enough work for every job. Its functions grow in size, so the last is taken first.
+func newLargeUnit(t *testing.T, n, jobs int) *Unit {
+	u := newUnit(t, n, jobs)
+	for i, g := range u.Functions() {
+		for range 600 + i {
+			g.Body().Placeholder(ir.I32)
+		}
+	}
+	if _, workers := u.shareOut(u.Functions()); workers != jobs {
+		t.Fatalf("the unit keeps %d of %d workers busy", workers, jobs)
+	}
+	return u
+}
+
 func TestOrder(t *testing.T) {
 	var log []string
 	each := func(name string, level int) Pass {
@@ -51,7 +65,7 @@ func TestOrder(t *testing.T) {
 }
 
 func TestEachFunctionOnceAndTimed(t *testing.T) {
-	u := newUnit(t, 100, 4)
+	u := newLargeUnit(t, 100, 4)
 	var visits [100]int
 	var timed atomic.Int32
 	u.Timed = func(string, time.Duration) { timed.Add(1) }
@@ -75,7 +89,7 @@ func TestEachFunctionOnceAndTimed(t *testing.T) {
 
 func TestFirstErrorAndWarningsDoNotDependOnScheduling(t *testing.T) {
 	for range 50 {
-		u := newUnit(t, 40, 8)
+		u := newLargeUnit(t, 40, 8)
 		err := u.Run([]Pass{
 			{Name: "warn", Func: func(w *Worker, f *ir.Body) { w.Warn(diag.At(nil, ir.Pos(40-f.Owner().Index()), "odd")) }},
 			{Name: "between", Module: func(*Unit) {}},
