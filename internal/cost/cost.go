@@ -3,8 +3,6 @@
 package cost
 
 import (
-	"strings"
-
 	"github.com/ptxc/ptxc/internal/intrinsic"
 	"github.com/ptxc/ptxc/ir"
 )
@@ -99,9 +97,4 @@ func HasBranches(f *ir.Body, v ir.Value) bool {
 		return op == ir.OpCall || op == ir.OpFRem || f.Type(v).Bits() > WordBits && f.Op(f.Arg(v, 1)) != ir.OpConst
 	}
 	return false
-}
-
-// IsBlockBarrier reports whether v does nothing but wait for other threads of its block.
-func IsBlockBarrier(f *ir.Body, v ir.Value) bool {
-	return f.Op(v) == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.barrier.cta.sync")
 }

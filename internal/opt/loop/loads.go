@@ -3,6 +3,7 @@ package loop
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/ptxc/ptxc/internal/analysis"
 	"github.com/ptxc/ptxc/internal/cost"
@@ -63,7 +64,7 @@ func (l *forest) isUnchangedIn(w *pass.Worker, loop *analysis.Loop, load ir.Valu
 	if l.alias.IsConstant(loc.Ptr) {
 		return true
 	}
-	if slices.ContainsFunc(l.writes, func(v ir.Value) bool { return cost.IsBlockBarrier(l.f, v) }) {
+	if slices.ContainsFunc(l.writes, func(v ir.Value) bool { return isBlockBarrier(l.f, v) }) {
 		return l.isUnwrittenAtBarriers(loc)
 	}
 	return l.spares(l.writes, loc)
@@ -84,7 +85,12 @@ func (l *forest) appendWrites(writes []ir.Value, blocks []ir.Block) []ir.Value {
 // spares reports whether none of writes, barriers aside, may change loc.
 func (l *forest) spares(writes []ir.Value, loc analysis.Location) bool {
 	return len(writes) <= maxWrites &&
-		!slices.ContainsFunc(writes, func(v ir.Value) bool { return !cost.IsBlockBarrier(l.f, v) && l.alias.MayWrite(v, loc) })
+		!slices.ContainsFunc(writes, func(v ir.Value) bool { return !isBlockBarrier(l.f, v) && l.alias.MayWrite(v, loc) })
+}
+
+// isBlockBarrier reports whether v does nothing but wait for other threads of its block.
+func isBlockBarrier(f *ir.Body, v ir.Value) bool {
+	return f.Op(v) == ir.OpIntrinsic && strings.HasPrefix(f.Site(v).Name, "llvm.nvvm.barrier.cta.sync")
 }
 
 // isUnwrittenAtBarriers reports whether no thread can have written loc, or learnt of a write to it, when it comes to a
@@ -144,4 +150,11 @@ func (l *forest) followsCounters(loop *analysis.Loop, v ir.Value, throughLoads b
 	return !slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool {
 		return !l.followsCounters(loop, arg, throughLoads, steps)
 	})
+}
+
+// strideOf returns how many bytes, up or down, ptr moves in each iteration of loop, if that is a constant.
+func (l *forest) strideOf(w *pass.Worker, loop *analysis.Loop, ptr ir.Value) (bytes int64, ok bool) {
+	address := l.evolution.Polynomial(ptr, w.Layout.Bits(l.f.Type(ptr)), loop)
+	step, isAffine := l.evolution.Step(loop, &address)
+	return max(step.Offset, -step.Offset), isAffine && step.IsConstant()
 }

@@ -159,10 +159,9 @@ func (p *pipeliner) isSpeculatable(loop *analysis.Loop, v ir.Value) bool {
 // missesCache reports whether each iteration of loop is likely to find ptr in another line of global memory. What
 // all threads read alike, some other warp has mostly fetched already.
 func (p *pipeliner) missesCache(loop *analysis.Loop, ptr ir.Value) bool {
-	address := p.loops.evolution.Polynomial(ptr, p.w.Layout.Bits(p.f.Type(ptr)), loop)
-	step, isAffine := p.loops.evolution.Step(loop, &address)
+	stride, isConstant := p.loops.strideOf(p.w, loop, ptr)
 	return cost.IsDeviceMemory(p.f.Type(ptr).Space()) && cost.Estimate(p.w, p.f).IsScattered(ptr) &&
-		(!isAffine || !step.IsConstant() || max(step.Offset, -step.Offset) >= int64(cost.PipelineStride))
+		(!isConstant || stride >= int64(cost.PipelineStride))
 }
 
 // firstBarrier returns the barrier that follows the loads early in each iteration, or None. The tile that they fetched
@@ -173,7 +172,7 @@ func (p *pipeliner) firstBarrier(plan *pipeline, size int) ir.Value {
 	isAfterLoads := false
 	for _, b := range plan.loop.Blocks {
 		for v := range f.Instrs(b) {
-			if isAfterLoads && cost.IsBlockBarrier(f, v) && l.Of(b) == plan.loop && l.cfg.Dominates(b, plan.loop.Latch) {
+			if isAfterLoads && isBlockBarrier(f, v) && l.Of(b) == plan.loop && l.cfg.Dominates(b, plan.loop.Latch) {
 				return v
 			}
 			isAfterLoads = isAfterLoads || v == last[len(last)-1]

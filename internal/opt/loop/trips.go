@@ -25,9 +25,8 @@ func (l *forest) walksShortArray(w *pass.Worker, loop *analysis.Loop, load ir.Va
 		return false
 	}
 	size, _ := analysis.ExtentOf(w.Layout, l.f, objects.All()[0])
-	address := l.evolution.Polynomial(ptr, w.Layout.Bits(l.f.Type(ptr)), loop)
-	step, ok := l.evolution.Step(loop, &address)
-	return ok && size > 0 && step.IsConstant() && size <= uint64(max(step.Offset, -step.Offset))*uint64(cost.ShortArray)
+	stride, ok := l.strideOf(w, loop, ptr)
+	return ok && size > 0 && size <= uint64(stride)*uint64(cost.ShortArray)
 }
 
 // onlyReads reports whether loop writes no memory. A grid that reduces an array is mostly much smaller than that.

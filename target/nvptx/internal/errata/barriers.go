@@ -24,6 +24,9 @@ func (x *Fixer) alignedBarrier(i int) {
 
 // exchange sees to the other instructions that wait for the threads of a warp.
 func (x *Fixer) exchange(i int) {
+	if !x.followsCall {
+		return
+	}
 	_, operands := x.at(i)
 	if len(operands) > 0 && operands[0].Kind == ptx.Text && strings.Contains(x.f.Texts[operands[0].ID], ".sync") &&
 		x.callsMaySplit() {
